@@ -3,8 +3,10 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import { isObject, type Json } from '../core/document/json';
-import { parseFile, UnreadableError } from '../core/document/parse';
-import { kindOf, SCENE_NAME } from '../core/model/formats/open';
+import { parseFile } from '../core/document/parse';
+import { UnreadableError } from '../core/document/unreadable';
+import { kindOf } from '../core/model/formats/kind';
+import { SCENE_NAME } from '../core/model/formats/open';
 import { FILE_CHECKERS } from '../kit/cli/extension-points';
 
 const SEARCH = { ignore: ['**/node_modules/**'], caseSensitiveMatch: false, expandDirectories: false };

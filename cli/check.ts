@@ -1,4 +1,4 @@
-import { UnreadableError } from '../core/document/parse';
+import { UnreadableError } from '../core/document/unreadable';
 import { UserError } from '../core/errors';
 import { checkFile } from '../core/model/check/check';
 import { problemOf, type Problem } from '../core/model/check/problem';

@@ -7,7 +7,7 @@ import { isatty } from 'node:tty';
 import { diff } from '../core/compare/diff/diff';
 import { textReport } from '../core/compare/diff/report';
 import { readVersion } from '../core/compare/records/versions';
-import { UnreadableError } from '../core/document/parse';
+import { UnreadableError } from '../core/document/unreadable';
 import { messageOf } from '../core/errors';
 import { Repository } from '../core/node/git';
 import { printable } from '../kit/cli/command';

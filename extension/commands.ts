@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Position } from '../core/document/parse';
+import type { Position } from '../core/document/unreadable';
 import { registerCommands } from '../kit/host/commands';
 import type { SceneView } from '../kit/host/scene-view';
 import { openAsText } from '../kit/host/text-view';

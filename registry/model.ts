@@ -1,5 +1,6 @@
 // The build writes this file from the folders of features/.
 import { installFeatures } from '../core/facet';
+import formats from '../core/model/formats/feature';
 import animationFeature from '../features/animation/model';
 import behaviorFeature from '../features/behavior/model';
 import conveyorFeature from '../features/conveyor/model';
@@ -19,6 +20,7 @@ import vehicleFeature from '../features/vehicle/model';
 import walkerFeature from '../features/walker/model';
 
 installFeatures('model', [
+  formats,
   animationFeature,
   behaviorFeature,
   conveyorFeature,

@@ -2,7 +2,7 @@ import { batch, signal } from '@preact/signals-core';
 import { fromUtf8 } from '../core/document/bytes';
 import type { Patch } from '../core/document/edit';
 import { parseJson } from '../core/document/exact-numbers';
-import type { Position, UnreadableKind } from '../core/document/parse';
+import type { Position, UnreadableKind } from '../core/document/unreadable';
 import type { Effect, Handle } from '../core/document/record-tree';
 import { presentFile } from '../core/model/formats/open';
 import { previewIntents, type Intent } from '../core/model/intents';

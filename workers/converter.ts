@@ -6,7 +6,7 @@ import { documentReaderFor } from '../core/io/import/document-readers';
 import { Warnings, type ConvertServices } from '../core/io/import/services';
 import { extensionOf } from '../core/model/files/asset-kinds';
 import { remoteAssets } from '../core/model/files/remote-assets';
-import { kindOf } from '../core/model/formats/open';
+import { kindOf } from '../core/model/formats/kind';
 import { codecs } from '../core/node/codecs';
 import type { Job, WorkerMessage } from '../core/node/converter';
 import { standInForBrowser } from '../core/node/headless';

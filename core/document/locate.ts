@@ -1,5 +1,5 @@
 import type { Path } from './json';
-import type { Position } from './parse';
+import type { Position } from './unreadable';
 import { skipSpace, type Lengths } from './scan';
 import { indexOfStep, splitContainer, type TextContainer } from './source-text';
 

@@ -1,38 +1,18 @@
 import { unzipSync } from 'fflate';
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { messageOf, UserError } from '../errors';
+import { messageOf } from '../errors';
 import { fromUtf8 } from './bytes';
 import { decodeFile, type Decoded, type Encoding } from './encoding';
 import { parseJson } from './exact-numbers';
 import type { Json } from './json';
 import { MAX_FILE_BYTES, MAX_FILE_MEGABYTES } from './limits';
-
-/** Both count from 1. */
-export interface Position {
-  line: number;
-  column: number;
-}
-
-export type UnreadableKind = 'broken' | 'empty' | 'foreign';
+import { UnreadableError } from './unreadable';
 
 const MAX_POINTER_BYTES = 1024;
 
 /** What git stores in place of a file that is in Git LFS. Two of them that git has merged as text are none. */
 export function isLfsPointer(bytes: Uint8Array): boolean {
   return bytes.length < MAX_POINTER_BYTES && /^version https:\/\/git-lfs(?![^]*\n<{7})/.test(fromUtf8(bytes));
-}
-
-/** Why a file cannot be a document. The message does not name the file; the front end does. */
-export class UnreadableError extends UserError {
-  constructor(
-    readonly kind: UnreadableKind,
-    message: string,
-    readonly position?: Position,
-    /** The text around `position`, split there. */
-    readonly excerpt?: [before: string, after: string],
-  ) {
-    super(message);
-  }
 }
 
 export interface ParsedFile {

@@ -13,7 +13,7 @@ import {
   type Step,
 } from './json';
 import { MAX_NODE_DEPTH } from './limits';
-import { UnreadableError } from './parse';
+import { UnreadableError } from './unreadable';
 
 /** Names a record while its document is open. Never saved: real files repeat or omit their own ids. */
 export type Handle = number;

@@ -3,7 +3,7 @@ import { fromUtf8 } from '../document/bytes';
 import { isObject } from '../document/json';
 import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
-import { kindOf } from './formats/open';
+import { kindOf } from './formats/kind';
 import type { FormatKind } from './nodes/format';
 
 export interface OutputKind {

@@ -14,7 +14,8 @@ import type { Problem } from '../model/check/problem';
 import type { Schemas } from '../model/check/schema-errors';
 import type { AssetSource } from '../model/files/assets';
 import { serveAssets } from '../model/files/remote-assets';
-import { kindOf, type OpenFile } from '../model/formats/open';
+import { kindOf } from '../model/formats/kind';
+import type { OpenFile } from '../model/formats/open';
 import type { Packet } from '../rpc';
 import { codeOf } from './atomic-write';
 

@@ -1,7 +1,7 @@
 // The versions of a file that can be compared: on disk, in the index, or in any commit.
 import * as vscode from 'vscode';
 import { readVersion } from '../../core/compare/records/versions';
-import { UnreadableError } from '../../core/document/parse';
+import { UnreadableError } from '../../core/document/unreadable';
 import { UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/model/formats/open';
 import { INDEX } from '../../core/node/git';

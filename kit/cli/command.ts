@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { UnreadableError } from '../../core/document/parse';
+import { UnreadableError } from '../../core/document/unreadable';
 import { messageOf, UserError } from '../../core/errors';
 import { parseTypedNumber } from '../../core/model/components/fields';
 import { codeOf } from '../../core/node/atomic-write';

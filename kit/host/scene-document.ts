@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { sameBytes } from '../../core/document/bytes';
 import { invert, patchesOf, type Edit, type Patch } from '../../core/document/edit';
 import { StaleEditError } from '../../core/document/json-document';
-import { UnreadableError } from '../../core/document/parse';
+import { UnreadableError } from '../../core/document/unreadable';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/model/formats/open';

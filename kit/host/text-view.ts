@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Position } from '../../core/document/parse';
+import type { Position } from '../../core/document/unreadable';
 import { sameUri } from './workspace-files';
 
 /** How long VS Code is given to finish replacing a tab. */

@@ -32,9 +32,11 @@ function registryOf(side, base) {
     '// The build writes this file from the folders of features/.',
     ...(base ? [`import './${base}';`] : []),
     "import { installFeatures } from '../core/facet';",
+    ...(side === 'model' ? ["import formats from '../core/model/formats/feature';"] : []),
     ...features.map((folder) => `import ${identifierOf(folder)} from '../features/${folder}/${side}';`),
     '',
     `installFeatures('${side}', [`,
+    ...(side === 'model' ? ['  formats,'] : []),
     ...features.map((folder) => `  ${identifierOf(folder)},`),
     ']);\n',
   ].join('\n');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { UnreadableError } from '../../core/document/parse';
+import { UnreadableError } from '../../core/document/unreadable';
 import { UserError } from '../../core/errors';
 import { nodesUnder } from '../../core/model/nodes/format';
 import { RUNS_LONG_TESTS } from '../support/long';

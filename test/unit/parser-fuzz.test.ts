@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { decodeFile } from '../../core/document/encoding';
-import { UnreadableError } from '../../core/document/parse';
+import { UnreadableError } from '../../core/document/unreadable';
 import { skipSpace, skipValue } from '../../core/document/scan';
 import { accepts } from '../../core/model/components/fields';
 import { splitFlat, withFlatValue } from '../../core/model/components/flat-string';

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { parseFile, UnreadableError } from '../../core/document/parse';
+import { parseFile } from '../../core/document/parse';
+import { UnreadableError } from '../../core/document/unreadable';
 import { problemOf } from '../../core/model/check/problem';
 import { kindByName } from '../../core/model/formats/open';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';

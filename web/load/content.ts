@@ -1,15 +1,17 @@
 import { componentEntries } from 'scenewright:build';
 import { UniformsLib, type Object3D } from 'three';
-import { asObject } from '../../core/document/json';
+import { asObject, isObject } from '../../core/document/json';
 import { messageOf, UserError } from '../../core/errors';
 import type { Component } from '../../core/model/components/component';
 import { isRemotePath } from '../../core/model/files/assets';
-import { presentFile } from '../../core/model/formats/open';
-import { labelOf, nodesUnder, type Format, type Node } from '../../core/model/nodes/format';
-import { BOX_MODEL } from '../../core/model/world-format/entities';
+import { kindOf } from '../../core/model/formats/kind';
+import { presentScene } from '../../core/model/formats/present-scene';
+import { labelOf, nodesUnder, type Node } from '../../core/model/nodes/format';
 import { modelConverter } from '../../core/scene/models/converted';
+import { NodeGraph } from '../../core/scene/node-graph';
 import { missingShapeOf, type BuildServices } from '../../core/scene/objects/builder';
-import { SceneGraph } from '../../core/scene/scene-graph';
+import type { SceneGraph } from '../../core/scene/scene-graph';
+import { SceneBuilder } from '../../core/scene/three/scene-builder';
 import { decodeImage } from '../../viewer/images';
 import { handOver } from '../objects/hand-over';
 import type { Source } from './source';
@@ -35,14 +37,11 @@ export async function buildContent(
 ): Promise<Content> {
   const { assets } = source;
   const failures: string[] = [];
-  const failed = (link: string, error?: unknown): void => {
-    // A world's boxes name a model that need not exist.
-    if (error || !link.endsWith(BOX_MODEL)) failures.push(describeFailure(source, link, error));
-  };
+  const failed = (link: string, error?: unknown): void => void failures.push(describeFailure(source, link, error));
   const warnings: Parameters<typeof warn>[] = [];
   const services = { assets, decodeImage, convertModel: modelConverter(assets), warn };
-  const format = formatOf(url, source);
-  const graph = new SceneGraph(format, { ...services, failed, warn: (...warning) => void warnings.push(warning) });
+  const graph = await graphOf(url, source, { ...services, failed, warn: (...warning) => void warnings.push(warning) });
+  const { format } = graph;
   try {
     const nodes = nodesUnder(format);
     const [components] = await Promise.all([readsComponents ? componentsFor(nodes) : [], graph.settled()]);
@@ -82,9 +81,11 @@ export function describeFailure(source: Source, link: string, error?: unknown): 
     : `${source.locate(link)} was not found. Put the file there, or correct the link.`;
 }
 
-function formatOf(url: string, { file }: Source): Format {
+async function graphOf(url: string, { file }: Source, services: BuildServices): Promise<SceneGraph> {
   try {
-    return presentFile(file);
+    if (!isObject(file) || kindOf(file) !== 'scene') return (await import('./any-graph')).anyGraph(file, services);
+    const format = presentScene(file);
+    return new NodeGraph(format, services, (context) => new SceneBuilder(format, context));
   } catch (error) {
     throw new UserError(`${url} could not be loaded. ${messageOf(error)}`);
   }

@@ -1,6 +1,7 @@
 // A scene or world as the editor saves it, with its links beside it on the server.
 import type { JsonObject } from '../../core/document/json';
-import { parseFile, UnreadableError } from '../../core/document/parse';
+import { parseFile } from '../../core/document/parse';
+import { UnreadableError } from '../../core/document/unreadable';
 import { messageOf, UserError } from '../../core/errors';
 import { isRemotePath } from '../../core/model/files/assets';
 import type { Downloads } from './downloads';

@@ -2,7 +2,7 @@ import { VertexLayout, WebIO, type Animation } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { AnimationClip, type AnimationClipJSON, type Object3D } from 'three';
 import { portableBytes } from '../../document/bytes';
-import { asList, asObject, asString, type JsonObject } from '../../document/json';
+import { asList, asString, type JsonObject } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { assetFor, gltfCreditsIn } from '../../model/credits/gltf-credits';

@@ -2,7 +2,7 @@ import { Matrix4, type Object3D } from 'three';
 import { fromUtf8, portableBytes } from '../../document/bytes';
 import { asList, asObject, asString, sameJson, type JsonObject } from '../../document/json';
 import { childNodesOf, requireNodeDepth, tooDeep } from '../../document/limits';
-import { UnreadableError } from '../../document/parse';
+import { UnreadableError } from '../../document/unreadable';
 import { messageOf, UserError } from '../../errors';
 import { fileNameOf, MODEL_EXTENSIONS } from '../../model/files/asset-kinds';
 import { RecordingAssets } from '../../model/files/assets';

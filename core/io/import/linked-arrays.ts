@@ -1,7 +1,7 @@
 import { asString, type JsonObject } from '../../document/json';
 import { shortFloats } from '../../document/numbers';
 import { UserError } from '../../errors';
-import { linkedAttributes } from '../../model/scene-format/scene-diagnostics';
+import { linkedAttributes } from '../../model/scene-format/external-content';
 import { withArrays } from '../../scene/objects/buffers';
 import { whyMissing } from './linked-files';
 

@@ -1,5 +1,5 @@
 import type { TextRange } from '../../document/locate';
-import type { UnreadableError } from '../../document/parse';
+import type { UnreadableError } from '../../document/unreadable';
 
 export interface Problem {
   severity: 'error' | 'warning';

@@ -1,8 +1,9 @@
-import { asList, asObject, asString, valueAt, type Json, type JsonObject, type Path } from '../../document/json';
+import { asObject, asString, type Json } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { errorAt, labelOf, nodesUnder, warningAt, type Diagnostic, type FileLink } from '../nodes/format';
 import { idDiagnostics } from '../nodes/ids';
 import { hasKeyedTracks, isLegacyFile } from './entries';
+import { isArchivedPath, isPackStub, linkedAttributes } from './external-content';
 import { instanceProblem, oversizedGeometries } from './geometry-limits';
 import { problemInFaces } from './packed-faces';
 import type { SceneFormat } from './scene-format';
@@ -75,27 +76,6 @@ export function sceneLinks(format: SceneFormat): FileLink[] {
   });
   return [...images, ...buffers, ...models];
 }
-
-/** The attributes of a geometry, and its index, whose numbers are in a file. */
-export function linkedAttributes({ data }: JsonObject): { attribute: JsonObject; path: Path }[] {
-  const { attributes, morphAttributes } = asObject(data);
-  const paths: Path[] = [
-    ...Object.keys(asObject(attributes)).map((name) => ['attributes', name]),
-    ['index'],
-    ...Object.entries(asObject(morphAttributes)).flatMap(([name, targets]) =>
-      asList(targets).map((_, i) => ['morphAttributes', name, i]),
-    ),
-  ];
-  return paths
-    .map((path) => ({ attribute: asObject(valueAt(data, path)), path: ['data', ...path] }))
-    .filter(({ attribute }) => typeof attribute.url === 'string' && !attribute.array);
-}
-
-/** threepp names a model inside an archive as `archive|entry`. */
-export const isArchivedPath = (path: string): boolean => path.includes('|');
-
-/** An empty group that the program which placed it fills from an asset pack. */
-export const isPackStub = (node: JsonObject): boolean => (asObject(node.userData).packStub ?? node.packStub) === true;
 
 function contentElsewhere(record: JsonRecord, quoted: (node: JsonRecord) => string): Diagnostic[] {
   const { value } = record;

@@ -4,6 +4,7 @@ import { asList, asObject, asString, memberOf, type Json, type JsonObject } from
 import type { JsonRecord, Outline, RecordTree } from '../../document/record-tree';
 import type { NumberSpelling } from '../../document/text-style';
 import { UserError } from '../../errors';
+import { Facet } from '../../facet';
 import {
   labelOf,
   type Ability,
@@ -15,12 +16,10 @@ import {
 } from '../nodes/format';
 import { MemberIndex } from '../nodes/member-index';
 import type { Transform, Vec3 } from '../nodes/transform';
-import { sceneAddables, type SceneAddable } from './addables';
-import { copyNodes, insertNodes } from './copying';
+import type { SceneAddable } from './addables';
+import type * as Editing from './editing';
 import { modernType } from './entries';
 import { OBJECT_KEYS } from './key-order';
-import { renameNode } from './renaming';
-import { sceneDiagnostics, sceneLinks } from './scene-diagnostics';
 import { readMatrix, readTransform, writeMatrix, writeTransform } from './scene-transform';
 import { releaseEntries, TABLES, type Table } from './shared-tables';
 import { isThreeppFile, spellLikeThreepp } from './threepp-numbers';
@@ -51,6 +50,9 @@ const FLAGS = [
   { key: 'receiveShadow', label: 'Receive shadow', absent: false, appliesTo: /Mesh$/ },
 ];
 
+export const SCENE_EDITING = new Facet<typeof Editing>('model');
+const editing = (): typeof Editing => SCENE_EDITING.all[0]!;
+
 /** three.js Object JSON, as three.js and threepp write it. */
 export class SceneFormat implements Format {
   readonly kind = 'scene';
@@ -71,7 +73,9 @@ export class SceneFormat implements Format {
   }
 
   get addables(): SceneAddable[] {
-    return sceneAddables().filter(({ isThreeOnly }) => !(isThreeOnly && this.isFromThreepp));
+    return editing()
+      .sceneAddables()
+      .filter(({ isThreeOnly }) => !(isThreeOnly && this.isFromThreepp));
   }
 
   isNode = (record: JsonRecord): boolean => record.kind === 'node';
@@ -83,8 +87,8 @@ export class SceneFormat implements Format {
   matrixOf = (node: Node): readonly number[] => readMatrix(node.value);
   entryOf = (node: Node, key: string): Json | undefined => memberOf(node.value.userData, key);
   entries = (table: Table): JsonRecord[] => this.tree.recordsAt(this.holder, table);
-  diagnostics = () => [...sceneDiagnostics(this)];
-  links = () => sceneLinks(this);
+  diagnostics = () => [...editing().sceneDiagnostics(this)];
+  links = () => editing().sceneLinks(this);
   setTransform = writeTransform;
   setMatrix = writeMatrix;
 
@@ -109,7 +113,7 @@ export class SceneFormat implements Format {
   }
 
   rename(draft: Draft, node: Node, name: string): void {
-    if (name !== this.nameOf(node)) renameNode(this, draft, node, name);
+    if (name !== this.nameOf(node)) editing().renameNode(this, draft, node, name);
   }
 
   setFlag(draft: Draft, node: Node, key: string, value: boolean): void {
@@ -136,11 +140,11 @@ export class SceneFormat implements Format {
   }
 
   copy(nodes: readonly Node[], matrixOf: (node: Node) => readonly number[]): JsonObject {
-    return copyNodes(this, nodes, matrixOf);
+    return editing().copyNodes(this, nodes, matrixOf);
   }
 
   insert(draft: Draft, content: JsonObject, destinationOf: (index: number) => Destination): Node[] {
-    return insertNodes(this, (this.index ??= new MemberIndex(this)), draft, content, destinationOf);
+    return editing().insertNodes(this, (this.index ??= new MemberIndex(this)), draft, content, destinationOf);
   }
 
   move(draft: Draft, node: Node, { parent, before }: Destination): Node {

@@ -1,5 +1,6 @@
 import { asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
-import { parseFile, UnreadableError } from '../../document/parse';
+import { parseFile } from '../../document/parse';
+import { UnreadableError } from '../../document/unreadable';
 import { messageOf } from '../../errors';
 import { isRemotePath, joinPath, type AssetSource } from '../files/assets';
 import { threeNumbers } from './entities';

@@ -1,7 +1,7 @@
 // A geometry from a threepp archive keeps its numbers in files: `url`, `byteOffset` and `byteLength` replace `array`.
 import { asNumber, asString, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
-import { linkedAttributes } from '../../model/scene-format/scene-diagnostics';
+import { linkedAttributes } from '../../model/scene-format/external-content';
 
 const ARRAY_TYPES = {
   Uint8Array,

@@ -15,7 +15,7 @@ import type { Node } from '../../model/nodes/format';
 import { entryFor } from '../../model/properties/entries';
 import { materialsWithin, modernTexture, texturesOnSecondUvs } from '../../model/scene-format/entries';
 import { oversizedGeometries } from '../../model/scene-format/geometry-limits';
-import { linkedAttributes } from '../../model/scene-format/scene-diagnostics';
+import { linkedAttributes } from '../../model/scene-format/external-content';
 import type { SceneFormat } from '../../model/scene-format/scene-format';
 import { TABLES, type Table } from '../../model/scene-format/shared-tables';
 import { withArrays } from '../objects/buffers';

@@ -18,7 +18,7 @@ import { labelOf, type Node } from '../../model/nodes/format';
 import { readRender } from '../../model/render';
 import { isLegacyFile, modernNode, modernType } from '../../model/scene-format/entries';
 import { instanceProblem } from '../../model/scene-format/geometry-limits';
-import { isArchivedPath, isPackStub } from '../../model/scene-format/scene-diagnostics';
+import { isArchivedPath, isPackStub } from '../../model/scene-format/external-content';
 import type { SceneFormat } from '../../model/scene-format/scene-format';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
 import { ModelLibrary } from '../models/model-library';

@@ -9,7 +9,8 @@ import {
   type Json,
   type JsonObject,
 } from '../../../core/document/json';
-import { parseFile, UnreadableError } from '../../../core/document/parse';
+import { parseFile } from '../../../core/document/parse';
+import { UnreadableError } from '../../../core/document/unreadable';
 import { messageOf, UserError } from '../../../core/errors';
 import type { Credit } from '../../../core/model/credits/provenance';
 import { assetKindOf, extensionOf, fileNameOf, stemOf } from '../../../core/model/files/asset-kinds';

@@ -2,7 +2,8 @@
 import { applyEdits, format as layOut } from 'jsonc-parser';
 import { toUtf8 } from '../../../core/document/bytes';
 import { asString, memberOf } from '../../../core/document/json';
-import { parseFile, UnreadableError } from '../../../core/document/parse';
+import { parseFile } from '../../../core/document/parse';
+import { UnreadableError } from '../../../core/document/unreadable';
 import { UserError } from '../../../core/errors';
 import type { Intent } from '../../../core/model/intents';
 import type { Format, Node } from '../../../core/model/nodes/format';

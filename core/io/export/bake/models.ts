@@ -8,7 +8,7 @@ import { LEAVES_FIRST, NewUuids } from '../../../model/scene-format/new-uuids';
 import { splitTrackName } from '../../../model/scene-format/track-names';
 import { objectsUnder } from '../../../scene/models/contents';
 import { missingShapeOf } from '../../../scene/objects/builder';
-import { isArchivedPath } from '../../../model/scene-format/scene-diagnostics';
+import { isArchivedPath } from '../../../model/scene-format/external-content';
 import { nodesIn } from '../../import/tables';
 import { loadForExport } from '../export-glb';
 import { objectsToJson } from '../objects-to-json';

@@ -5,7 +5,7 @@ import { UserError } from '../../../errors';
 import { stableUuid } from '../../../model/derive/stable-uuid';
 import { isSkewed } from '../../../model/nodes/placement';
 import { instanceProblem } from '../../../model/scene-format/geometry-limits';
-import { isPackStub } from '../../../model/scene-format/scene-diagnostics';
+import { isPackStub } from '../../../model/scene-format/external-content';
 import { roleOfType } from '../../../model/scene-format/scene-format';
 import { changeMatrix, readMatrixAs } from '../../../model/scene-format/scene-transform';
 import { loaderName, splitTrackName } from '../../../model/scene-format/track-names';
