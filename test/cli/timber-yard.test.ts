@@ -57,7 +57,7 @@ suite('the Timber Yard example', () => {
   });
 
   test('it saws, counts and stacks eight logs, one at a time', async () => {
-    const { printed, seen, drawn } = await playYard(41);
+    const { printed, seen, drawn } = await playYard(45);
     assert.match(printed, /Done: 8 logs sawn and 8 counted/);
     const times = [...printed.matchAll(/arrived at ([\d.]+)/g)].map(([, time]) => Number(time));
     assert.ok(
