@@ -55,6 +55,10 @@ async function run(job: Job): Promise<unknown> {
     const content = await modelToDocument(job.path, { ...services, purpose: job.purpose }, job.options);
     return { bytes: toUtf8(JSON.stringify(content)), warnings: warnings.list() };
   }
+  if (job.kind === 'level') {
+    const { writeLevel } = await import('../core/node/level/write-level');
+    return { ...(await writeLevel(job.file, job.settings, services)), warnings: warnings.list() };
+  }
   if (job.source.asScene && kindOf(job.source.file) === 'scene') {
     const { bakeScene } = await import('../core/io/export/bake/bake-scene');
     return { bytes: await bakeScene(job.source, services), warnings: warnings.list() };

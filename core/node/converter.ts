@@ -10,6 +10,7 @@ import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
 import type { ExportSource } from '../io/export/export-glb';
 import type { ImportOptions } from '../io/import/document-readers';
+import type { LevelSettings } from '../io/level-steps';
 import type { Problem } from '../model/check/problem';
 import type { Schemas } from '../model/check/schema-errors';
 import type { AssetSource } from '../model/files/assets';
@@ -47,6 +48,7 @@ export type Job =
   | { kind: 'import'; path: string; options?: ImportOptions; purpose?: 'link' }
   | { kind: 'describe'; path: string; options?: ImportOptions }
   | { kind: 'export'; source: ExportSource }
+  | { kind: 'level'; file: JsonObject; settings: LevelSettings }
   | { kind: 'check'; utf8: Uint8Array; schemas: Schemas }
   | { kind: 'mark'; before: Uint8Array; after: Uint8Array; handles: Handle[] };
 
@@ -106,7 +108,7 @@ export async function markOnThread(
  * Each job has a thread of its own, so ending the thread cancels it and frees all that it held.
  * @param transferList The buffers in the job that the thread may take, and need not copy.
  */
-async function convert<T>(
+export async function convert<T>(
   job: Job,
   subject: string,
   options: ConvertOptions,

@@ -1,13 +1,13 @@
 // Reads a built level. Every page loads this file, so keep it small. core/node/level/README.md has the format.
 import { fromUtf8, toUtf8 } from '../document/bytes';
-import { isObject, type Json, type JsonObject } from '../document/json';
+import { isObject, type Json, type JsonObject, type Path } from '../document/json';
 import { UserError } from '../errors';
 import { normalPath, type AssetSource } from '../model/files/assets';
+import type { Need } from '../model/needs';
 
 export const LEVEL_VERSION = 1;
 
-/** What a level uses of the runtime. `play` is there if anything at all happens in Play. */
-export type Need = 'play' | 'physics' | 'rapier' | 'python' | 'sound' | 'gltf' | 'meshopt' | 'hdr' | 'exr';
+export type { Need };
 
 /** An index in `files`, with a range of its unpacked bytes if it is a bundle. */
 export type Slot = [file: number, start?: number, end?: number];
@@ -66,8 +66,13 @@ export async function openBuiltLevel(
   }
 
   async function documentAt(slots: Slot[]): Promise<JsonObject> {
-    const [text] = await Promise.all(slots.map(bytesAt));
-    return JSON.parse(fromUtf8(text!)) as JsonObject;
+    const [[file, paths], packs, decoder] = await Promise.all([
+      bytesAt(slots[0]!).then((text) => JSON.parse(fromUtf8(text)) as [JsonObject, Path[]]),
+      Promise.all(slots.slice(1).map(bytesAt)),
+      slots[1] && import('./packed/unpack-arrays'),
+    ]);
+    decoder?.unpackArrays(file, paths, packs);
+    return file;
   }
 
   function find<T>(table: Map<string, T>, path: string): T {

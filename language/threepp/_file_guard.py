@@ -1,11 +1,14 @@
 """Scripts' files are copies in memory. Any operation whose result would differ on the real disk raises an error."""
 
+import functools
 import gc
 import io
 import json
 import os
 import sys
 import tempfile
+from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 from ._bridge import Link
@@ -13,6 +16,7 @@ from ._files import DOCUMENT_FOLDER, links, path_of
 
 _SCRATCH = "/scratch"
 _OWN_FOLDERS = ("/dev", "/proc", "/lib", "/home/pyodide", _SCRATCH)
+_exists, _isfile, _isdir = os.path.exists, os.path.isfile, os.path.isdir
 
 
 class _State:
@@ -28,9 +32,12 @@ def start(whole_folders: list[str]) -> None:
         os.makedirs(folder, exist_ok=True)
     tempfile.tempdir = _SCRATCH
     # With every modification time at zero, `written` can tell which files have changed.
-    for path in filter(os.path.exists, links):
+    for path in filter(_exists, links):
         os.utime(path, (0, 0))
     sys.addaudithook(_audit)
+    # These raise no audit event, and answer False for any OSError.
+    for name in ("exists", "lexists", "isfile", "isdir"):
+        setattr(os.path, name, _guarded(getattr(os.path, name)))
 
 
 def written() -> str:
@@ -40,7 +47,7 @@ def written() -> str:
     _close_writers()
     _State.is_collecting = True
     paths = [os.path.join(folder, name) for folder, _, names in os.walk(DOCUMENT_FOLDER) for name in names]
-    changed = [path for path in sorted(paths) if os.path.isfile(path) and (path not in links or os.path.getmtime(path))]
+    changed = [path for path in sorted(paths) if _isfile(path) and (path not in links or os.path.getmtime(path))]
     return json.dumps([(path, _shown(path)) for path in changed])
 
 
@@ -60,10 +67,12 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event == "open":
         if arguments[2] & (os.O_WRONLY | os.O_RDWR):
             _require_kept(arguments[0])
+        elif not _is_import(sys._getframe(1)):  # pyright: ignore[reportPrivateUsage]
+            _require_shipped(arguments[0])
     elif event in ("os.listdir", "os.scandir"):
         _require_whole(arguments[0] or ".")
     elif event == "os.mkdir":
-        if (path := _users_path(arguments[0])) and not os.path.exists(path):
+        if (path := _users_path(arguments[0])) and not _exists(path):
             _State.whole_folders.add(path)
     elif event == "os.remove":
         _require_own(arguments[0])
@@ -112,21 +121,48 @@ def _require_own(given: Any) -> None:
         raise PermissionError(f"{links[path]} is on the disk, where scripts cannot move or remove files")
 
 
+def _is_import(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__", "").startswith(("importlib", "_frozen_importlib"))
+
+
+def _guarded(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    @functools.wraps(test)
+    def guarded(path: Any) -> bool:
+        if test(path):
+            return True
+        if not _is_import(sys._getframe(1)):  # pyright: ignore[reportPrivateUsage]
+            _require_shipped(path)
+        return False
+
+    return guarded
+
+
+def _require_shipped(given: Any) -> None:
+    """A built level holds only the files that its scripts name, so it cannot tell whether another is there."""
+    path = _users_path(given)
+    if path is None or not Link.host.is_left_out(path) or _exists(path) or _is_known_absent(path):
+        return
+    raise RuntimeError(f"{_shown(path)} is not in the built level. Spell out its name in the script, and build again")
+
+
 def _require_whole(given: Any) -> None:
     path = _users_path(given)
     if path is None or path in _State.whole_folders or _State.is_collecting:
         return
     # An import looks only for modules, which have been copied.
-    if sys._getframe(2).f_globals.get("__name__", "").startswith(("importlib", "_frozen_importlib")):  # pyright: ignore[reportPrivateUsage]
+    if _is_import(sys._getframe(2)):  # pyright: ignore[reportPrivateUsage]
         return
-    if not os.path.isdir(path) and _is_known_absent(path):
+    if not _isdir(path) and _is_known_absent(path):
         return
     # `glob` and `os.walk` would swallow an OSError.
+    if Link.host.is_left_out(f"{path}/"):
+        remedy = "Keep the files in a folder of their own, name it in the script with a slash at its end, and build again"
+        raise RuntimeError(f"the folder {_shown(path)} is not whole in the built level, so it cannot be listed. {remedy}")
     remedy = "Name it in a string of the script, and keep it below 10,000 files and 256 MB"
     raise RuntimeError(f"the folder {_shown(path)} was not copied whole, so it cannot be listed. {remedy}")
 
 
 def _is_known_absent(path: str) -> bool:
-    while not os.path.exists(path):
+    while not _exists(path):
         path = os.path.dirname(path)
-    return path in _State.whole_folders or os.path.isfile(path)
+    return path in _State.whole_folders or _isfile(path)

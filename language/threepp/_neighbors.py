@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
+from os.path import isdir, isfile
 from types import ModuleType
 
 _by_folder: dict[str, dict[str, ModuleType]] = {}
@@ -28,4 +29,4 @@ def neighbors_importable(folder: str) -> Generator[None]:
 
 def _has_module(folder: str, name: str) -> bool:
     path = os.path.join(folder, name.partition(".")[0])
-    return os.path.isdir(path) or os.path.isfile(f"{path}.py")
+    return isdir(path) or isfile(f"{path}.py")

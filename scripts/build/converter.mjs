@@ -10,6 +10,12 @@ const COPIED = {
   'draco_decoder_gltf.wasm': 'node_modules/draco3dgltf/draco_decoder_gltf.wasm',
   'basis.cjs': 'node_modules/three/examples/jsm/libs/basis/basis_transcoder.js',
   'basis_transcoder.wasm': 'node_modules/three/examples/jsm/libs/basis/basis_transcoder.wasm',
+  'squoosh_png_bg.wasm': 'node_modules/@jsquash/png/codec/pkg/squoosh_png_bg.wasm',
+  'squoosh_resize_bg.wasm': 'node_modules/@jsquash/resize/lib/resize/pkg/squoosh_resize_bg.wasm',
+  'mozjpeg_dec.wasm': 'node_modules/@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm',
+  'mozjpeg_enc.wasm': 'node_modules/@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm',
+  'webp_dec.wasm': 'node_modules/@jsquash/webp/codec/dec/webp_dec.wasm',
+  'webp_enc_simd.wasm': 'node_modules/@jsquash/webp/codec/enc/webp_enc_simd.wasm',
 };
 
 /**

@@ -19,6 +19,11 @@ const INCLUDED = {
   draco3dgltf:
     'Copyright The Draco Authors. Source: https://github.com/google/draco.\n' +
     'License: https://www.apache.org/licenses/LICENSE-2.0.',
+  '@jsquash/jpeg':
+    'Includes MozJPEG (https://github.com/mozilla/mozjpeg), under the IJG, BSD 3-Clause and zlib licenses. This ' +
+    'software is based in part on the work of the Independent JPEG Group.',
+  '@jsquash/webp':
+    'Includes libwebp, by Google (https://github.com/webmproject/libwebp), under the BSD 3-Clause License.',
   three:
     'Includes the meshoptimizer decoder, by Arseny Kapoulkine, and fflate, by Arjun Barrett, under the MIT License.\n' +
     'Includes the Basis Universal transcoder, by Binomial LLC (https://github.com/BinomialLLC/basis_universal), under ' +

@@ -36,13 +36,18 @@ const SIGNATURES: readonly [string, RegExp][] = [
 const BASIS_RGBA32 = 13;
 const TGA_HEADER_BYTES = 18;
 
+/** By the file's signature. */
+export function imageTypeOf(bytes: Uint8Array): string | undefined {
+  const start = String.fromCharCode(...bytes.subarray(0, 16));
+  return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
+}
+
 /**
  * The file itself if a browser can show it, and otherwise a PNG of it. Names and declared types are often wrong, so they
  * count only for TGA, which has no signature.
  */
 export async function browserImage(bytes: Uint8Array, nameOrType: string, codecs: Codecs): Promise<ImageFile> {
-  const start = String.fromCharCode(...bytes.subarray(0, 16));
-  const type = SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
+  const type = imageTypeOf(bytes);
   if (type === 'image/ktx2') return encodePng(await decodeKtx2(bytes, codecs));
   if (type) return { bytes, type };
   if (/(tga|targa)$/i.test(nameOrType)) return encodePng(decodeTga(bytes));

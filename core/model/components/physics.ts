@@ -1,3 +1,4 @@
+import type { Need } from '../needs';
 import { defineComponent, type Entries, type EntryChanges } from './component';
 import { choice, integer, number, toggle, type FieldValue, type Values, type ValuesOf } from './fields';
 import { physicsDiagnostics } from './physics-diagnostics';
@@ -113,6 +114,10 @@ const declared = defineComponent({
   label: 'Physics',
   icon: 'weight',
   fields: FIELDS,
+  needs(entries): Need[] {
+    const { body, shape } = declared.read(entries);
+    return body === 'soft' || shape === 'pieces' ? ['play', 'physics', 'rapier'] : ['play', 'physics'];
+  },
   diagnostics: (context): string[] => physicsDiagnostics(context, declared.read(context.entries)),
 });
 

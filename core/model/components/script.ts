@@ -25,6 +25,8 @@ const component: Component = {
     scriptFields: "Values for the script's fields, such as speed=1.5;clockwise=1.",
   },
   isUncheckedInPlay: true,
+  // Any script may add a body.
+  needs: () => ['play', 'python', 'physics'],
   label: 'Script',
   icon: 'code',
   fileExtensions: ['py'],

@@ -2,6 +2,7 @@
 import type { Object3D } from 'three';
 import type { Draft } from '../../document/draft';
 import type { Handle } from '../../document/record-tree';
+import type { Need } from '../needs';
 import type { Format, Node } from '../nodes/format';
 import type { Entries } from './component';
 import type { Field, FieldValue, Values } from './fields';
@@ -72,6 +73,8 @@ export interface Traits {
   watchEntries?(format: Format, draft: Draft, node: Node): () => void;
   /** Play leaves its bad settings unreported: its own system reports them, or they do not affect a run. */
   isUncheckedInPlay?: boolean;
+  /** What a built level with it needs of the runtime. By default, `play` alone. */
+  needs?: (entries: Entries) => readonly Need[];
   /** How many parts each physics step is split into, in a scene that has it. */
   substeps?: number;
   switches?: readonly Switch[];

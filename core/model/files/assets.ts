@@ -38,6 +38,10 @@ export function folderOf(path: string): string {
   return path.replace(/[^\\/]*$/, '');
 }
 
+/** The first path into a home folder that a text holds. */
+export const homePathIn = (text: string): string | undefined =>
+  /(?<![\w.])(\/(home|Users)\/|[A-Z]:[\\/]+Users[\\/]+)[^\s"'\\/]+[\\/][^\s"']*/.exec(text)?.[0];
+
 /** A URL or a network share. Opening a file must not reach either. */
 export function isRemotePath(path: string): boolean {
   return /^([a-z][a-z\d+.-]+:|[\\/]{2})/i.test(path);

@@ -16,6 +16,7 @@ import { NodeBridge } from './node-bridge';
 import { ObjectBridge } from './object-bridge';
 import { ScriptFiles, type ScriptSource } from './script-files';
 import { CONTROL, SharedMemory, type Placement } from './shared-memory';
+import { ShippedFiles } from './shipped-files';
 import { Watchdog } from './watchdog';
 
 /** The watchdog cannot interrupt C code, so each call is announced, to name a script that hangs. It costs a message. */
@@ -47,6 +48,7 @@ export class PythonHost {
   private readonly memory: SharedMemory;
   private readonly nodes: NodeBridge;
   private readonly bodies: BodyBridge;
+  private shipped: ShippedFiles | undefined;
   private announced: Actor | undefined;
   private printed = { frame: 0, lines: 0, hasWarned: false };
 
@@ -164,6 +166,7 @@ export class PythonHost {
       // Python asks for these only when it needs them: a value in its heap would shift addresses, and so `id()`.
       timeout: () => play.setup.scriptTimeout,
       keeps_files: () => Boolean(play.setup.keepsFiles),
+      is_left_out: (path: string) => this.shipped?.isLeftOut(path) ?? false,
       wheel_for: (module: string) => wheelFor(this.python, module),
       draw: (address: number, length: number) => void (play.lines = memory.floatsAt(address, length)),
       is_key_down(name: string): boolean {
@@ -198,7 +201,8 @@ export class PythonHost {
     const { path_of, place, install } = python.pyimport('threepp._files') as Files;
     const copy = (link: string, bytes: Uint8Array): void => filesOf(python).writeFile(place(link), bytes);
 
-    const { wheelFolder } = play.setup;
+    const shipped = (this.shipped = await ShippedFiles.of(assets));
+    const { wheelFolder } = shipped?.index ?? play.setup;
     const wheels = (wheelFolder ? await assets.list(wheelFolder) : []).filter((name) => name.endsWith('.whl'));
     if (wheelFolder && !wheels.length) play.warn(`There are no .whl files in the wheel folder, ${wheelFolder}.`);
     for (const link of wheels.sort().map((name) => joinPath(wheelFolder!, name))) {
@@ -209,7 +213,7 @@ export class PythonHost {
       if (problem) play.warn(`${link} was not loaded, because ${problem}.`);
     }
 
-    const { files, folders, wholeFolders, isCutShort } = await new ScriptFiles(assets).gather(sources);
+    const { files, folders, wholeFolders, isCutShort } = await (shipped ?? new ScriptFiles(assets)).gather(sources);
     for (const link of folders) filesOf(python).mkdirTree(path_of(link));
     for (const [link, bytes] of files) copy(link, bytes);
     const modules = [...files].filter(([link]) => link.endsWith('.py')).map(([, bytes]) => fromUtf8(bytes));

@@ -10,11 +10,17 @@ const MAX_BYTES = 256e6;
 const MAX_DEPTH = 8;
 const DATA_FILE = /\.(py|json|txt|csv|tsv|toml|ya?ml|ini|cfg|xml|urdf|xacro|np[yz]|dat)$/i;
 /** Names that a listing leaves out. */
-const UNLISTED = /^(\.|__pycache__$|node_modules$)/;
+export const UNLISTED = /^(\.|__pycache__$|node_modules$)/;
 /** Calls whose answer depends on which files there are, and not only on one that a string names. */
 const LISTS_FILES = /\b([ir]?glob|listdir|scandir|iterdir|walk|exists|is_?file|is_?dir)\s*\(/;
 const IMPORT = /^[ \t]*(?:from[ \t]+\.*(\w+)|import[ \t]+([\w., \t]+))/gm;
 const STRING_LITERAL = /"([^"\n]{1,200})"|'([^'\n]{1,200})'/g;
+
+export const modulesIn = (text: string): Set<string> =>
+  new Set([...text.matchAll(IMPORT)].flatMap(([, one, list]) => one ?? list!.match(/\w+/g) ?? []));
+
+export const stringsIn = (text: string): Set<string> =>
+  new Set([...text.matchAll(STRING_LITERAL)].map(([, double, single]) => double ?? single!));
 
 export interface ScriptSource {
   /** Absent for inline source. */
@@ -56,12 +62,11 @@ export class ScriptFiles {
   private async follow({ path, text }: ScriptSource): Promise<void> {
     const folder = folderOf(path ?? '');
     this.listsFiles ||= LISTS_FILES.test(text);
-    const modules = [...text.matchAll(IMPORT)].flatMap(([, one, list]) => one ?? list!.match(/\w+/g) ?? []);
-    for (const name of path ? new Set(modules) : []) {
+    for (const name of path ? modulesIn(text) : []) {
       await this.takeIfListed(folder, name);
       await this.takeIfListed(folder, `${name}.py`);
     }
-    for (const quoted of new Set([...text.matchAll(STRING_LITERAL)].map(([, double, single]) => double ?? single!))) {
+    for (const quoted of stringsIn(text)) {
       // Of "levels/{n}.json", only the folder is known.
       const named = normalPath(quoted.replace(/[^\\/]*[{%*?[].*/, ''));
       if (!named || /(^|\/)\.\.$/.test(named)) continue;
@@ -127,7 +132,7 @@ export class ScriptFiles {
 }
 
 /** Nothing for an encoding that only Python can read, by the file's own declaration. */
-function textOf(bytes: Uint8Array): string | undefined {
+export function textOf(bytes: Uint8Array): string | undefined {
   try {
     return decodeFile(bytes).text;
   } catch {

@@ -58,7 +58,7 @@ export async function loadPicture(
 }
 
 /** Half-float pixels from an `.hdr` or `.exr` file. Nothing for any other. */
-async function hdrPicture(bytes: Uint8Array): Promise<Picture | undefined> {
+export async function hdrPicture(bytes: Uint8Array): Promise<Picture | undefined> {
   const found = HDR_FORMATS.find(({ signature }) => signature.every((byte, i) => bytes[i] === byte));
   if (!found) return undefined;
   found.checkSize(bytes);

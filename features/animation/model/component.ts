@@ -11,6 +11,8 @@ const onUnlessZero = { default: true, decode: (stored: string) => stored !== '0'
 
 const stored = defineContent({
   key: 'animation',
+  // Its step of a build goes by the clips, which play without this entry too.
+  needs: () => [],
   label: 'Animation',
   icon: 'play-circle',
   fields: {

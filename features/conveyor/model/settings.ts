@@ -17,6 +17,7 @@ const size = (label: string, initial: number, min: number, max: number, step: nu
 
 export const conveyorSettings = defineContent({
   key: 'conveyor',
+  needs: () => ['play', 'physics'],
   isUncheckedInPlay: true,
   label: 'Conveyor',
   icon: 'conveyor',

@@ -65,6 +65,7 @@ function diagnostics({ format, node, entries }: ComponentContext): string[] {
 
 const component: Component = {
   key: 'generator',
+  needs: () => [],
   otherEntries: {
     generatorSource: "Python that makes this node's children when you run Regenerate.",
     generatorFields: "Values for the generator's parameters, such as count=12.",

@@ -109,6 +109,13 @@ export function readGroup(stored: JsonObject | undefined): LevelGroup | undefine
   };
 }
 
+/** The ref of a level's file, if a pack has it. @param folder The ref of its model's folder, where that is known. */
+export const packRefOf = ({ source, ref }: Level, folder: string): string =>
+  source !== 'pack' ? '' : ref.includes('/') ? ref : folder && folder + ref;
+
+/** Where a built level has that file. */
+export const builtLinkOf = (ref: string): string => `level:lod/${ref}`;
+
 export const AUTOMATIC_FROM_TRIANGLES = 3000;
 /** The tangent of half the editor's field of view, which is the same in Edit and in Play. */
 const TANGENT = Math.tan((25 * Math.PI) / 180);

@@ -7,6 +7,7 @@ import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
 import type { RenderSceneServices } from '../../../viewer/render-scene';
 import { jobFor, levelFrom } from '../model/generated';
+import { builtLinkOf } from '../model/group';
 import { fitted, meshesOf } from '../model/matching';
 import type { Simplified, SimplifyJob } from '../model/simplify';
 
@@ -21,7 +22,7 @@ declare module '../../../viewer/render-scene' {
   interface RenderSceneServices {
     /** Without them, everything is drawn in full detail. */
     levels?: LevelServices;
-    /** Without them, a generated level stands in for each that a pack would give. */
+    /** Without them, a generated level stands in for each that a pack would give, unless a built level holds it. */
     packLevels?: {
       /** The `userData.lod` that the item would get if it were placed now. Nothing if its pack is not installed. */
       groupOf(pack: string, item: string): Promise<JsonObject | undefined>;
@@ -134,9 +135,9 @@ export class LodCache {
   }
 
   private async load(ref: string): Promise<Mesh[] | undefined> {
-    const link = this.build.packLevels?.linkOf(ref);
+    const link = this.build.packLevels?.linkOf(ref) ?? builtLinkOf(ref);
     try {
-      if (!link || !(await this.build.assets.exists(link))) return undefined;
+      if (!(await this.build.assets.exists(link))) return undefined;
       // A level is drawn with the object's own material, so its images are not read.
       const model = await loadModel(link, { ...this.build, decodeImage: undefined });
       this.releases.push(() => disposeModel(model));

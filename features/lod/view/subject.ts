@@ -1,7 +1,7 @@
 import type { Mesh, Object3D } from 'three';
 import { Sphere, type BufferGeometry, type Camera, type InstancedMesh, type Matrix4 } from 'three';
 import { MIN_TRIANGLES, trianglesOf } from '../model/generated';
-import { chooseLevel, type Level, type LevelGroup } from '../model/group';
+import { packRefOf, chooseLevel, type Level, type LevelGroup } from '../model/group';
 import { canUseGeometry, isRigid, matchMeshes, meshesOf } from '../model/matching';
 import type { Levels } from './levels';
 import type { Task } from './lod-cache';
@@ -73,7 +73,7 @@ export class Subject {
     const theirs = other ? meshesOf(other).filter(isRigid) : [];
     if (theirs.length)
       return { geometries: new Map(theirs.map((mesh) => [mesh, mesh.geometry])), isGenerated: false, other };
-    const ref = level.source === 'pack' ? this.refOf(level) : undefined;
+    const ref = packRefOf(level, this.folder);
     const file: Task<Mesh[]> | undefined = ref ? levels.cache.file(ref, starts) : { isDone: true };
     if (!file?.isDone) return undefined;
     return file.value ? this.matched(file.value, levels) : this.generated(level, levels, starts);
@@ -87,10 +87,6 @@ export class Subject {
     const own = [...this.parts.keys()].filter((part) => levels.canSwap(part));
     const meshes = new Map(own.map((part) => [part, geometries.get(part) ?? part.geometry]));
     return { level, root, frame: root, meshes };
-  }
-
-  private refOf({ ref }: Level): string | undefined {
-    return ref.includes('/') ? ref : this.folder && this.folder + ref;
   }
 
   private matched(level: Mesh[], levels: Levels): StandIns {

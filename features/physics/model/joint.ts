@@ -12,6 +12,7 @@ const settingsOf = (entries: Entries): JointSettings => declared.read(entries);
 
 const declared = defineComponent({
   key: 'joint',
+  needs: () => ['play', 'physics'],
   isUncheckedInPlay: true,
   label: 'Joint',
   icon: 'link',

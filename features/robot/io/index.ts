@@ -1,5 +1,6 @@
 import { defineFeature } from '../../../core/facet';
 import { DOCUMENT_READERS } from '../../../core/io/import/document-readers';
+import { LEVEL_STEPS } from '../../../core/io/level-steps';
 import type { RobotOptions } from '../model/urdf/arguments';
 import { RobotFiles } from '../model/urdf/robot-files';
 
@@ -19,4 +20,5 @@ export default defineFeature(
       },
     },
   ]),
+  LEVEL_STEPS.of([async (level) => (await import('./level-robots')).addRobots(level)]),
 );

@@ -86,6 +86,7 @@ export const missingMesh: Component = {
 
 export const articulation = defineComponent({
   key: 'articulation',
+  needs: () => ['play', 'physics'],
   label: 'Articulation',
   icon: 'robot',
   // With one substep, a light object slips out of a gripper.

@@ -59,6 +59,10 @@ export interface Robot<N> {
 export const tableOf = ({ value }: Node): JsonObject | undefined =>
   isObject(value.threeppRobot) ? value.threeppRobot : undefined;
 
+/** Whether Play has to read a robot's URDF, for what its table lacks. */
+export const needsDescription = (table: JsonObject | undefined, isSimulated: boolean): boolean =>
+  !table || (isSimulated && asNumber(table.version, 1) < TABLE_VERSION);
+
 /** It has a joint table, or names the URDF that one can be made from. */
 export function isRobot(format: Format, node: Node): boolean {
   return format.kind === 'scene' && Boolean(tableOf(node) ?? asString(format.entryOf(node, 'urdf')));

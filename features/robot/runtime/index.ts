@@ -18,7 +18,8 @@ import { articulation, whyTooManyLinks } from '../model/components';
 import type { RobotDescription } from '../model/description';
 import { tableByNames } from '../model/new-table';
 import { completedInertial, completedJoint } from '../model/older-tables';
-import { isRobot, robotOf, TABLE_VERSION, tableOf, type Robot } from '../model/table';
+import { loadsRobots } from '../model/script-robots';
+import { isRobot, needsDescription, robotOf, tableOf, type Robot } from '../model/table';
 import { Articulation } from './articulation';
 import { hasShapes, isLinkCollider, shapesInScene, type LinkShapes } from './link-shapes';
 import { PlayedRobot } from './played-robot';
@@ -58,7 +59,7 @@ export class RobotSystem implements System {
   }
 
   async prepare(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void> {
-    if (sources.some((text) => text.includes('URDFLoader'))) await (await this.loadLibrary()).prefetch(sources, files);
+    if (loadsRobots(sources)) await (await this.loadLibrary()).prefetch(sources, files);
   }
 
   adopt(robot: PlayedRobot): PlayedRobot {
@@ -76,8 +77,7 @@ export class RobotSystem implements System {
     let table = tableOf(root.node);
     let description: RobotDescription | undefined;
     try {
-      if (!table || (isSimulated && asNumber(table.version, 1) < TABLE_VERSION))
-        description = await (await this.loadLibrary()).describe(root.entries);
+      if (needsDescription(table, isSimulated)) description = await (await this.loadLibrary()).describe(root.entries);
     } catch (error) {
       if (!table) return warn(`${messageOf(error)} Its joints cannot move until it is re-imported.`);
       const lacking = table.inertials ? '' : ', and its masses follow from its density';

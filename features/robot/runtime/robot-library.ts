@@ -3,7 +3,6 @@ import { asString, type JsonObject } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
 import { textOf } from '../../../core/io/import/text';
 import type { Entries } from '../../../core/model/components/component';
-import { assetKindOf } from '../../../core/model/files/asset-kinds';
 import { folderOf, joinPath, normalPath } from '../../../core/model/files/assets';
 import type { Actor, NodeActor, PlayContext } from '../../../core/runtime/context/play-context';
 import { modelConverter } from '../../../core/scene/models/converted';
@@ -11,6 +10,7 @@ import { describeRobot, type RobotDescription } from '../model/description';
 import { meshLoader, type MeshResult } from '../model/meshes';
 import { descriptionOf } from '../model/read-description';
 import { filenameOf, RobotContent } from '../model/robot-content';
+import { argumentSetsIn, looseMeshesIn } from '../model/script-robots';
 import { storedValues } from '../model/table';
 import { isRobotFile, type Arguments } from '../model/urdf/arguments';
 import { NotCached, withFetching, xacroFilesOf, type TextFile, type XacroFiles } from '../model/urdf/file-cache';
@@ -19,10 +19,7 @@ import type { LinkShape } from './link-shapes';
 import type { PlayedRobot } from './played-robot';
 import { collisionShapesIn, spawnRobot } from './spawning';
 
-const MAX_LOOSE_MESHES = 200;
 const NOT_PREFETCHED = 'was not read before Play started. Spell out the path and the arguments in the script.';
-const DICTIONARY = /\{\s*["'][^{}]*\}/g;
-const PAIR = /["']([^"']+)["']\s*:\s*(?:["']([^"']*)["']|([\w.+-]+))/g;
 
 export class RobotLibrary {
   private readonly files: RobotFiles;
@@ -62,22 +59,15 @@ export class RobotLibrary {
    * with each dictionary that the script spells out.
    */
   async prefetch(sources: readonly string[], named: ReadonlyMap<string, Uint8Array>): Promise<void> {
-    const dictionaries = sources
-      .filter((text) => text.includes('set_args'))
-      .flatMap((text) => text.match(DICTIONARY) ?? []);
-    const argumentsIn = (text: string): Arguments =>
-      Object.fromEntries([...text.matchAll(PAIR)].map(([, name, quoted, bare]) => [name!, quoted ?? bare!]));
     for (const [path, bytes] of [...named].filter(([link]) => isRobotFile(link))) {
-      for (const given of [{}, ...dictionaries.map(argumentsIn)]) {
+      for (const given of argumentSetsIn(sources)) {
         // What is wrong with it is reported if the script loads it.
         const read = () => describeRobot({ path, text: textOf(bytes) }, given, this.caches);
         const description = await withFetching(read).catch(() => undefined);
         if (description) await this.fetchMeshes(description, path);
       }
     }
-    if (!sources.some((text) => text.includes('<mesh'))) return;
-    const loose = [...named.keys()].filter((link) => assetKindOf(link) === 'model' && !isRobotFile(link));
-    for (const link of loose.slice(0, MAX_LOOSE_MESHES))
+    for (const link of looseMeshesIn(sources, [...named.keys()]))
       this.meshes.set(normalPath(link), await this.loadMesh(link, ''));
   }
 

@@ -18,6 +18,7 @@ const fallsOff = (values: Values): boolean => isPositional(values) && values.mod
 // prettier-ignore
 const stored = defineContent({
   key: 'sound',
+  needs: () => ['play', 'sound'],
   label: 'Sound',
   icon: 'unmute',
   fields: {

@@ -15,6 +15,7 @@ const hasTube = ({ mesh }: Values): boolean => mesh === 'tube';
 
 const settings = defineContent({
   key: 'spline',
+  needs: () => [],
   label: 'Spline',
   icon: 'spline',
   fields: {

@@ -10,6 +10,7 @@ const MAX_NAMED = 8;
 
 const params = defineContent({
   key: 'textParams',
+  needs: () => [],
   label: 'Text',
   icon: 'text-size',
   fields: {

@@ -9,6 +9,7 @@ import { settingsOf, SPECIES, TREE_FIELDS, type Species, type TreeSettings } fro
 
 const stored = defineContent({
   key: 'tree',
+  needs: () => [],
   isUncheckedInPlay: true,
   label: 'Tree',
   icon: 'tree',

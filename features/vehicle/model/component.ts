@@ -85,6 +85,7 @@ export const couldBeVehicle = (format: Format, node: Node): boolean =>
 
 export const vehicle = defineComponent({
   key: 'vehicle',
+  needs: () => ['play', 'physics'],
   isUncheckedInPlay: true,
   label: 'Vehicle',
   icon: 'dashboard',

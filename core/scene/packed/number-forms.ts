@@ -1,0 +1,57 @@
+// How whole numbers stand for an array's values. A writer uses a form only if it gives back every value exactly.
+const { fround, abs, max, sqrt } = Math;
+
+export type NumberForm =
+  /** Integers and decimals. */
+  | ['divided', divisor: number]
+  /** The same, in a Float32Array: glTF's normalized integers. */
+  | ['normalized', divisor: number]
+  /** Draco's positions and uvs. */
+  | ['grid', step: number, ...origin: number[]]
+  /** Draco's normals, as two numbers each. */
+  | ['octahedral', steps: number]
+  /** Places in a sorted table of floats. */
+  | ['table', length: number]
+  | ['floats']
+  /** Two numbers each. */
+  | ['doubles'];
+
+/** Turns a float's bits into an integer that sorts as the float does, and back. */
+export const sortable = (bits: number): number => (bits < 0 ? bits ^ 0x7fffffff : bits);
+
+export const floatsFrom = (ints: Int32Array): Float32Array => new Float32Array(ints.map(sortable).buffer);
+
+export function valuesOf(ints: Int32Array, form: NumberForm, table?: Float32Array): Float32Array | Float64Array {
+  const [kind, factor = 1, ...origin] = form;
+  if (kind === 'floats') return floatsFrom(ints);
+  if (kind === 'doubles') return new Float64Array(ints.buffer, ints.byteOffset, ints.length / 2);
+  if (kind === 'octahedral') return unitVectors(ints, factor);
+  const values = new (kind === 'divided' ? Float64Array : Float32Array)(ints.length);
+  for (let i = 0; i < ints.length; i++) {
+    const int = ints[i]!;
+    values[i] = table
+      ? table[int]!
+      : kind === 'grid'
+        ? fround(int * factor) + origin[i % origin.length]!
+        : int / factor;
+  }
+  return values;
+}
+
+/** Each operation rounds as a decoder's 32-bit one does. */
+function unitVectors(ints: Int32Array, steps: number): Float32Array {
+  const [values, scale] = [new Float32Array((ints.length / 2) * 3), fround(2 / steps)];
+  for (let i = 0, at = 0; i < ints.length; i += 2) {
+    let y = fround(fround(ints[i]! * scale) - 1);
+    let z = fround(fround(ints[i + 1]! * scale) - 1);
+    const x = fround(fround(1 - abs(y)) - abs(z));
+    const fold = max(-x, 0);
+    y = fround(y < 0 ? y + fold : y - fold);
+    z = fround(z < 0 ? z + fold : z - fold);
+    const inverse = fround(1 / fround(sqrt(fround(fround(fround(x * x) + fround(y * y)) + fround(z * z)))));
+    values[at++] = x * inverse;
+    values[at++] = y * inverse;
+    values[at++] = z * inverse;
+  }
+  return values;
+}
