@@ -80,7 +80,7 @@ suite('a built level', () => {
   longTest('gives the episode of its source for each conformance scene', async function () {
     const folder = sample(this, 'conformance');
     for (const name of fs.readdirSync(folder).filter((each) => each.endsWith('.scene.json'))) {
-      const { printed } = await assertSameEpisode(path.join(folder, name), 240);
+      const { printed } = await assertSameEpisode(path.join(folder, name), 600);
       assert.match(printed, /CHECK/, name);
     }
   });

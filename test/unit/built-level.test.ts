@@ -125,13 +125,9 @@ suite('building a level', () => {
   });
 
   longTest('draws real scenes and worlds as the source does', async function () {
-    const names = [...CLEAN_SAMPLES, OLD_BLENDER_SCENE, MEADOW].filter((name) => !name.includes('prefab.json'));
-    const refused = [];
-    for (const name of names)
-      await assertDrawnAlike(sample(this, name)).catch((error) =>
-        refused.push(`${name}: ${error.message.slice(0, 900)}`),
-      );
-    assert.deepEqual(refused, []);
+    for (const name of [...CLEAN_SAMPLES, OLD_BLENDER_SCENE].filter((each) => !each.includes('prefab.json')))
+      await assertDrawnAlike(sample(this, name));
+    await assert.rejects(build(sample(this, MEADOW)), /missing_statue\.glb was not found/);
     const assets = ['Fox.glb', 'RobotExpressive.glb', 'venice_sunset_1k.hdr'].map((name) =>
       sample(this, `packs/assets/${name}`),
     );

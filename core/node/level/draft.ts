@@ -30,6 +30,8 @@ export class Draft implements LevelDraft {
   readonly credits: Provenance[] = [];
   readonly scripts = { texts: [] as string[], files: [] as ScriptFile[] };
   readonly files = new LevelFiles();
+  /** Of the files that the scene graph found broken. */
+  readonly failures: string[] = [];
   readonly changes: (() => void)[] = [];
   readonly checks: ((built: AssetSource) => Promise<unknown>)[] = [];
   readonly warn: (message: string) => void;
@@ -55,7 +57,10 @@ export class Draft implements LevelDraft {
       readModel: (source) => getOrInsert(converted, normalPath(source), () => convert(source)),
     });
     const building = { assets, convertModel: modelConverter(assets), hasBlankImages: true, warn: this.warn };
-    this.graph = new SceneGraph(format, building);
+    const failed = (link: string, error?: unknown): void => {
+      if (error) this.failures.push(`${link} could not be loaded. ${messageOf(error)}`);
+    };
+    this.graph = new SceneGraph(format, { ...building, failed });
   }
 
   async read(source: string): Promise<Uint8Array> {

@@ -15,7 +15,7 @@ import { UserError } from '../../errors';
 import { locateUrl } from '../../model/files/assets';
 import { readDataUri } from '../../model/files/data-uri';
 import { modernTexture } from '../../model/scene-format/entries';
-import { linkedAttributes } from '../../model/scene-format/scene-diagnostics';
+import { linkedAttributes } from '../../model/scene-format/external-content';
 import { referencesIn } from '../../model/scene-format/shared-tables';
 import { isThreeppFile } from '../../model/scene-format/threepp-numbers';
 import { withArrays } from '../../scene/objects/buffers';

@@ -53,7 +53,8 @@ export async function writeLevel(
 }
 
 /** The editor draws a box for a shape that it cannot build, and says why. A page's visitor would see only the box. */
-function requireShapes({ format, graph }: Draft): void {
+function requireShapes({ format, graph, failures }: Draft): void {
+  if (failures.length) throw new UserError(failures.sort()[0]);
   for (const node of nodesUnder(format)) {
     const reason = graph.partsOf(graph.objectOf(node.handle)!).map(missingShapeOf).find(Boolean);
     if (reason) throw new UserError(`"${labelOf(format, node)}" would be a box. ${reason}`);
