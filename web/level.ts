@@ -176,6 +176,7 @@ export class WebLevel implements Api.Level {
     this.stop();
     this.current?.dispose();
     this.show(next);
+    this.root.updateMatrixWorld(true);
     const started = request && this.play(request.options);
     if (request?.isPaused) this.pause();
     this.events.emit('reload', {});
@@ -213,7 +214,7 @@ export class WebLevel implements Api.Level {
   private show(loaded: LoadedScene): void {
     const { root, options } = this;
     this.current = loaded;
-    root.add(loaded.object).updateMatrixWorld(true);
+    root.add(loaded.object);
     loaded.environment?.follow(root);
     let top: Object3D = root;
     while (top.parent) top = top.parent;

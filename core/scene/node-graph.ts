@@ -16,7 +16,9 @@ import { forgetBounds, remeasureAfterMove } from './three/skins';
 /** An object's node is stored on the object: a WeakMap of 100,000 keys slows every garbage collection. */
 const NODE = Symbol('node');
 type Owned = Object3D & { [NODE]?: Node };
-const ownerOf = (object: Owned): Node | undefined => object[NODE];
+
+/** The node whose own object this is. A part, such as a mesh of a model, has none. */
+export const ownerOf = (object: Owned): Node | undefined => object[NODE];
 
 /** Is notified of each change to the objects. A player needs none of these. */
 export interface GraphObserver {

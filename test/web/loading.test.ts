@@ -11,7 +11,7 @@ function yard() {
   const shadows = { castShadow: true, receiveShadow: true };
   const crates = Array.from({ length: 30 }, (_, i) => {
     const pose = matrix([(i % 6) * 1.6 - 4, 0.3, Math.floor(i / 6) * 1.6 - 3], [0, 10 * i, 0], [0.6, 0.6, 0.6]);
-    return mesh(`Crate ${i}`, undefined, { matrix: pose, ...shadows });
+    return mesh(`Crate ${i}`, undefined, { matrix: pose, material: i % 3 ? 'clay' : 'slate', ...shadows });
   });
   const mirrored = mesh('Mirrored', undefined, { matrix: matrix([0, 2, 0], [0, 0, 0], [-1, 1, 1]), ...shadows });
   // It is out of view, and its shadow is not.
@@ -25,6 +25,7 @@ function yard() {
 const CHANGES = {
   nothing() {},
   'a color': (root) => root.getObjectByName('Crate 3').material.color.set(0x00ff00),
+  'a shading': (root) => Object.assign(root.getObjectByName('Crate 4').material, { wireframe: true }),
   'a material': (root) => (root.getObjectByName('Crate 28').material = new THREE.MeshNormalMaterial()),
   'a geometry': (root) => (root.getObjectByName('Crate 27').geometry = new THREE.SphereGeometry()),
   'a position': (root) => (root.getObjectByName('Crate 21').position.y += 2),
@@ -85,6 +86,31 @@ suite('loadScene', () => {
       assert.equal(theirs.hits[0][0], 'Crate 0');
       assert.deepEqual(ours, theirs);
     }));
+
+  test('a world with more point lights than WebGL can compile is lit by the nearest', () => {
+    const lamp = (i) => ({
+      id: `lamp-${i}`,
+      kind: 'point',
+      position: [i ? 300 + i : 0, 2, 0],
+      color: [1, 0, 0],
+      intensity: 9,
+    });
+    const ground = entity('Ground');
+    ground.transform.scale = [9, 1, 9];
+    const lit = (count) => world([ground], { lights: Array.from({ length: count }, (_, i) => lamp(count - 1 - i)) });
+    return withPage({ 'one.world.json': lit(1), 'many.world.json': lit(400) }, async ({ page }) => {
+      const pictures = await page.evaluate(async () => {
+        const pictures = [];
+        for (const url of ['one.world.json', 'many.world.json']) {
+          const level = await load(url);
+          pictures.push(picture());
+          level.dispose();
+        }
+        return pictures;
+      });
+      assert.equal(differingShare(...pictures.map(pictureFrom), 2), 0);
+    });
+  });
 
   test('a mirror that renders in the middle of a frame leaves the frame whole', () =>
     withPage({ 'scene.json': yard() }, async ({ page }) => {
@@ -275,7 +301,12 @@ suite('loadScene', () => {
           const error = await reloadScene('scene.json').catch(({ message }) => message);
           window.level.step(90);
           const crates = scene.getObjectsByProperty('name', 'Crate');
-          return [crates.map(({ position }) => Math.round(position.x)), window.level.state, [...new Set(window.heard)], error ?? ''];
+          return [
+            crates.map(({ position }) => Math.round(position.x)),
+            window.level.state,
+            [...new Set(window.heard)],
+            error ?? '',
+          ];
         });
       folderWith({ 'scene.json': crateAt(4) }, project.root);
       assert.deepEqual(await reloaded(), [[4], 'playing', ['reload', 'collisionenter'], '']);

@@ -193,6 +193,34 @@ suite('a level that plays', () => {
     });
   });
 
+  test('a coin that its listener removes is collected once, and a ball that is put back falls again', () => {
+    const coin = body('Coin', [0, 0.5, 0], 'body=static;trigger=1');
+    const ball = body('Ball', [0, 3, 0], 'body=dynamic;restitution=0.9', { geometry: 'ball' });
+    const bouncy = floor('body=static;restitution=0.9');
+    return withPage({ 'scene.json': files.scene([bouncy, coin, ball]) }, async ({ page }) => {
+      const seen = await page.evaluate(async () => {
+        const level = await load();
+        const [coin, ball] = [level.find('Coin'), level.find('Ball')];
+        const [{ parent }, seen] = [coin, []];
+        let collected = 0;
+        level.on('triggerenter', ({ trigger }) => (collected++, trigger.removeFromParent()));
+        await level.play();
+        level.step(300);
+        seen.push(collected);
+        camera.add(ball);
+        ball.position.set(0, 7, 0);
+        level.step(300);
+        seen.push(ball.position.y);
+        parent.add(ball, coin);
+        level.step(30);
+        seen.push(level.body(ball).getVelocity().y);
+        level.step(60);
+        return [...seen, collected];
+      });
+      assertNear(seen, [1, 7, -G / 2, 2]);
+    });
+  });
+
   test("scripts hear the keyboard but not a text field, change the user's objects, and print to the console", () => {
     const scriptSource = python`
       import threepp as tp

@@ -1,16 +1,19 @@
 // The user changes objects and tells nobody, so each render looks at them all and groups them afresh.
-import { Frustum, Matrix4, Mesh, Sphere } from 'three';
-import type { BufferGeometry, Camera, Group, Material, Object3D, PointLight } from 'three';
-import { getOrInsert } from '../../core/collections';
+// Nearly all of the cost is in cache misses, so each mesh is visited once.
+import { Material, Mesh } from 'three';
+import type { BufferGeometry, Camera, Group, Object3D, PointLight } from 'three';
 import { NOTHING } from '../../viewer/batch';
 import { isInstanceMatrix, isPlainMesh } from '../../viewer/instancing-rules';
+import { blueOf, type Family } from '../../viewer/palette';
 import { LevelLayers, type RenderPass } from '../objects/layers';
+import { ViewSides } from './culling';
 import { Instances } from './instances';
+import { LiveMaterials } from './materials';
 
 /** Fewer meshes than this draw themselves, since instancing needs a shader of its own. */
 const MIN_INSTANCES = 8;
-/** The near and far planes depend on the renderer's depth range, and cull little. */
-const SIDE_PLANES = 4;
+
+type PlainMesh = Mesh & { material: Material };
 
 interface StandIn {
   geometry: BufferGeometry;
@@ -20,15 +23,27 @@ interface StandIn {
   proxy?: Mesh;
 }
 
-const [projection, frustum, sphere] = [new Matrix4(), new Frustum(), new Sphere()];
+/** The meshes that share a geometry and their shadow flags. */
+interface Shape {
+  geometry: BufferGeometry;
+  count: number;
+  /** The first meshes of this render. They wait until there are enough, since the palette has a cost for each material. */
+  waiting: PlainMesh[];
+  /** While all of its meshes have had this material, it needs no palette. */
+  material: Material | undefined;
+  /** By the family of their materials, or by that one material. */
+  batches: Map<Family | Material, Instances>;
+}
 
 export class Batcher {
   /** The point lights that the last `collect` met. */
   readonly pointLights: PointLight[] = [];
-  private readonly batches = new Map<Material, Map<number, Instances>>();
+  /** By the geometry's id and the shadow flags. */
+  private readonly shapes = new Map<number, Shape>();
+  private readonly materials = new LiveMaterials();
   private readonly standIns = new Map<Object3D, StandIn>();
+  private readonly view = new ViewSides();
   private drawn: Object3D[] = [];
-  private last: { mesh: Mesh; geometry: BufferGeometry; batch: Instances } | undefined;
   private camera!: Camera;
   private pass!: RenderPass;
 
@@ -47,24 +62,22 @@ export class Batcher {
 
   /** Takes meshes out of the pass. @returns What is to be drawn in their place. */
   collect(root: Object3D, camera: Camera, pass: RenderPass): Object3D[] {
-    [this.camera, this.pass, this.drawn, this.last] = [camera, pass, [], undefined];
+    [this.camera, this.pass, this.drawn] = [camera, pass, []];
     this.pointLights.length = 0;
-    frustum.setFromProjectionMatrix(projection.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse));
+    this.materials.review();
+    this.view.setFrom(camera);
     this.visit(root, this.isInstancing);
-    for (const [material, siblings] of this.batches) {
-      for (const [key, batch] of siblings) {
-        if (batch.size >= MIN_INSTANCES || batch.hasStandIns) this.draw(batch);
-        else if (!batch.size && siblings.delete(key)) batch.dispose();
-        batch.clear();
-      }
-      if (!siblings.size) this.batches.delete(material);
+    for (const [key, shape] of this.shapes) {
+      if (!shape.count) this.shapes.delete(key);
+      this.finish(shape);
     }
     return this.drawn;
   }
 
   dispose(): void {
-    for (const siblings of this.batches.values()) for (const batch of siblings.values()) batch.dispose();
-    this.batches.clear();
+    for (const { batches } of this.shapes.values()) for (const batch of batches.values()) batch.dispose();
+    this.shapes.clear();
+    this.materials.dispose();
     this.standIns.clear();
   }
 
@@ -82,59 +95,70 @@ export class Batcher {
   }
 
   private add(mesh: Mesh, mayInstance: boolean): void {
-    const found = this.standIns.size ? this.standIns.get(mesh) : undefined;
-    const standIn = found?.original === mesh.geometry ? found : undefined;
-    if (standIn?.geometry === NOTHING) return this.skip(mesh);
+    const geometry = this.standInOf(mesh)?.geometry ?? mesh.geometry;
+    if (geometry === NOTHING) return this.setSkipped(mesh, true);
     if (!mayInstance || !isPlainMesh(mesh) || isCustomized(mesh) || !isInstanceMatrix(mesh.matrixWorld))
-      return standIn && this.drawProxy(mesh, standIn);
-    const batch = this.batchFor(mesh, standIn?.geometry ?? mesh.geometry);
-    (this.isInView(mesh) ? batch.inView : batch.outOfView).push(mesh);
-    if (standIn) batch.hasStandIns = true;
+      return this.drawAlone(mesh);
+    const key = 4 * geometry.id + (mesh.castShadow ? 2 : 0) + (mesh.receiveShadow ? 1 : 0);
+    let shape = this.shapes.get(key);
+    if (!shape)
+      this.shapes.set(key, (shape = { geometry, count: 0, waiting: [], material: mesh.material, batches: new Map() }));
+    if (shape.material !== mesh.material) shape.material = undefined;
+    if (++shape.count < MIN_INSTANCES) return void shape.waiting.push(mesh);
+    if (shape.count === MIN_INSTANCES) for (const each of shape.waiting.splice(0)) this.addInstance(shape, each);
+    this.addInstance(shape, mesh);
   }
 
-  private batchFor(mesh: Mesh & { material: Material }, geometry: BufferGeometry): Instances {
-    const { last } = this;
-    const { material, castShadow, receiveShadow } = mesh;
-    const isLikeLast = last?.geometry === geometry && last.mesh.material === material;
-    if (isLikeLast && last.mesh.castShadow === castShadow && last.mesh.receiveShadow === receiveShadow)
-      return last.batch;
-    const siblings = getOrInsert(this.batches, material, () => new Map<number, Instances>());
-    const key = 4 * geometry.id + (castShadow ? 2 : 0) + (receiveShadow ? 1 : 0);
-    const batch = getOrInsert(siblings, key, () => new Instances(geometry, material, this.onDraw));
-    this.last = { mesh, geometry, batch };
-    return batch;
-  }
-
-  private isInView({ frustumCulled, geometry, matrixWorld }: Mesh): boolean {
-    if (!frustumCulled) return true;
+  private addInstance(shape: Shape, mesh: PlainMesh): void {
+    const entry = shape.material ? undefined : this.materials.entryOf(mesh.material);
+    const key = entry?.family ?? mesh.material;
+    let batch = shape.batches.get(key);
+    if (!batch) shape.batches.set(key, (batch = new Instances(shape.geometry, this.onDraw)));
+    const { geometry } = mesh;
     if (!geometry.boundingSphere) geometry.computeBoundingSphere();
-    const { center, radius } = sphere.copy(geometry.boundingSphere!).applyMatrix4(matrixWorld);
-    for (let i = 0; i < SIDE_PLANES; i++) if (frustum.planes[i]!.distanceToPoint(center) < -radius) return false;
-    return true;
+    const isInView = !mesh.frustumCulled || this.view.meets(geometry.boundingSphere!, mesh.matrixWorld.elements);
+    batch.add(mesh, isInView, entry ? blueOf(entry) : 1);
+    this.setSkipped(mesh, true);
   }
 
-  private draw(batch: Instances): void {
-    this.drawn.push(batch.write(this.camera));
-    for (const mesh of batch.inView) this.skip(mesh);
-    for (const mesh of batch.outOfView) this.skip(mesh);
+  private finish(shape: Shape): void {
+    const { materials } = this;
+    for (const mesh of shape.waiting) this.drawAlone(mesh);
+    shape.waiting.length = shape.count = 0;
+    for (const [key, batch] of shape.batches) {
+      if (batch.size >= MIN_INSTANCES) {
+        // Where it can, a batch uses the user's own material.
+        const material = batch.material ?? materials.drawnFor(materials.entryOf(batch.first!.material as Material));
+        this.drawn.push(batch.finish(this.camera, material));
+      } else if (batch.size) for (const mesh of [...batch.inView, ...batch.outOfView]) this.drawAlone(mesh);
+      else if (shape.batches.delete(key)) batch.dispose();
+      batch.clear();
+    }
   }
 
-  private drawProxy(mesh: Mesh, standIn: StandIn): void {
+  private standInOf(mesh: Mesh): StandIn | undefined {
+    const found = this.standIns.size ? this.standIns.get(mesh) : undefined;
+    return found?.original === mesh.geometry ? found : undefined;
+  }
+
+  private drawAlone(mesh: Mesh): void {
+    const standIn = this.standInOf(mesh);
+    this.setSkipped(mesh, standIn !== undefined);
+    if (!standIn) return;
     const { material, matrixWorld, castShadow, receiveShadow, renderOrder, frustumCulled } = mesh;
     const proxy = (standIn.proxy ??= new Mesh(standIn.geometry));
     Object.assign(proxy, { material, matrixWorld, castShadow, receiveShadow, renderOrder, frustumCulled });
     proxy.layers.mask = mesh.layers.mask;
     this.drawn.push(proxy);
-    this.skip(mesh);
   }
 
-  private skip({ layers }: Object3D): void {
-    (layers as LevelLayers).skippedIn = this.pass;
+  private setSkipped({ layers }: Object3D, isSkipped: boolean): void {
+    (layers as LevelLayers).skippedIn = isSkipped ? this.pass : undefined;
   }
 }
 
 /** Whether the user has given it an order, a callback or shader code, which may not suit instancing. */
-function isCustomized(mesh: Mesh & { material: Material }): boolean {
+function isCustomized(mesh: PlainMesh): boolean {
   const { prototype } = Mesh;
   return (
     mesh.renderOrder !== 0 ||
@@ -142,6 +166,6 @@ function isCustomized(mesh: Mesh & { material: Material }): boolean {
     mesh.onAfterRender !== prototype.onAfterRender ||
     mesh.onBeforeShadow !== prototype.onBeforeShadow ||
     Boolean(mesh.customDepthMaterial ?? mesh.customDistanceMaterial) ||
-    Object.hasOwn(mesh.material, 'onBeforeCompile')
+    mesh.material.onBeforeCompile !== Material.prototype.onBeforeCompile
   );
 }

@@ -1,22 +1,26 @@
 import { Box3, DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh, Sphere } from 'three';
 import type { BufferGeometry, Camera, Material, Mesh } from 'three';
 
-const GROWTH = 1.5;
+const FIRST_CAPACITY = 16;
 
-/** Draws the meshes that share a geometry, a material and their shadow flags. It is filled anew for each render. */
+/** One instanced draw call. It is filled anew for each render. */
 export class Instances {
+  /** Those in view, in the order of their slots. */
   readonly inView: Mesh[] = [];
   /** They may still cast a shadow into the view, or show in a mirror that renders in the middle of a frame. */
   readonly outOfView: Mesh[] = [];
-  /** Whether a mesh has another geometry than its own here, and so cannot draw itself. */
-  hasStandIns = false;
-  drawn: InstancedMesh | undefined;
+  /** The material of all of its meshes, if they have the same. */
+  material: Material | undefined;
+  private readonly bluesOutOfView: number[] = [];
+  private matrices = new Float32Array(16 * FIRST_CAPACITY);
+  private colors = new Float32Array(3 * FIRST_CAPACITY).fill(1);
+  private hasChanged = false;
+  private drawn: InstancedMesh | undefined;
   private counts: { camera?: Camera; inView: number; all: number } = { inView: 0, all: 0 };
 
   /** @param onDraw Called before each draw to a camera. */
   constructor(
-    readonly geometry: BufferGeometry,
-    readonly material: Material,
+    private readonly geometry: BufferGeometry,
     private readonly onDraw: () => void,
   ) {}
 
@@ -24,31 +28,35 @@ export class Instances {
     return this.inView.length + this.outOfView.length;
   }
 
-  /** Copies the meshes' matrices, and uploads them if any has changed. */
-  write(camera: Camera): InstancedMesh {
-    const { size, inView, outOfView } = this;
-    const drawn = this.drawn && this.drawn.instanceMatrix.count >= size ? this.drawn : this.create(size);
-    const floats = drawn.instanceMatrix.array;
-    let [at, hasChanged] = [0, false];
-    for (const meshes of [inView, outOfView]) {
-      for (const { matrixWorld } of meshes) {
-        const { elements } = matrixWorld;
-        for (let i = 0; i < 16; i++, at++) {
-          const value = Math.fround(elements[i]!);
-          if (floats[at] === value) continue;
-          floats[at] = value;
-          hasChanged = true;
-        }
-      }
-    }
-    if (hasChanged) drawn.instanceMatrix.needsUpdate = true;
-    this.counts = { camera, inView: inView.length, all: size };
+  get first(): Mesh | undefined {
+    return this.inView[0] ?? this.outOfView[0];
+  }
+
+  /** @param blue Of its instance color, for a material that reads the palette. */
+  add(mesh: Mesh & { material: Material }, isInView: boolean, blue: number): void {
+    if (mesh.material !== this.material) this.material = this.size ? undefined : mesh.material;
+    if (isInView) return this.write(this.inView.push(mesh) - 1, mesh, blue);
+    this.outOfView.push(mesh);
+    this.bluesOutOfView.push(blue);
+  }
+
+  /** Uploads the instances, if any has changed. */
+  finish(camera: Camera, material: Material): InstancedMesh {
+    const { inView, outOfView } = this;
+    outOfView.forEach((mesh, i) => this.write(inView.length + i, mesh, this.bluesOutOfView[i]!));
+    const hasColors = material !== this.material;
+    const fits = this.drawn?.instanceMatrix.array === this.matrices && Boolean(this.drawn.instanceColor) === hasColors;
+    const drawn = fits ? this.drawn! : this.create(hasColors);
+    drawn.material = material;
+    if (this.hasChanged)
+      for (const each of [drawn.instanceMatrix, drawn.instanceColor]) if (each) each.needsUpdate = true;
+    this.hasChanged = false;
+    this.counts = { camera, inView: inView.length, all: this.size };
     return drawn;
   }
 
   clear(): void {
-    this.inView.length = this.outOfView.length = 0;
-    this.hasStandIns = false;
+    this.inView.length = this.outOfView.length = this.bluesOutOfView.length = 0;
   }
 
   dispose(): void {
@@ -56,12 +64,26 @@ export class Instances {
     this.drawn = undefined;
   }
 
-  private create(size: number): InstancedMesh {
+  private write(slot: number, { matrixWorld: { elements } }: Mesh, blue: number): void {
+    if (16 * slot === this.matrices.length)
+      [this.matrices, this.colors] = [doubled(this.matrices), doubled(this.colors)];
+    const { matrices, colors } = this;
+    let hasChanged = colors[3 * slot + 2] !== blue;
+    colors[3 * slot + 2] = blue;
+    for (let i = 0, at = 16 * slot; i < 16; i++, at++) {
+      const before = matrices[at];
+      matrices[at] = elements[i]!;
+      if (matrices[at] !== before) hasChanged = true;
+    }
+    if (hasChanged) this.hasChanged = true;
+  }
+
+  private create(hasColors: boolean): InstancedMesh {
     this.dispose();
-    const { castShadow, receiveShadow } = (this.inView[0] ?? this.outOfView[0])!;
-    const drawn = (this.drawn = new InstancedMesh(this.geometry, this.material, 0));
-    drawn.instanceMatrix = new InstancedBufferAttribute(new Float32Array(16 * Math.ceil(GROWTH * size)), 16);
-    drawn.instanceMatrix.setUsage(DynamicDrawUsage);
+    const { castShadow, receiveShadow, material } = this.first!;
+    const drawn = (this.drawn = new InstancedMesh(this.geometry, material, 0));
+    drawn.instanceMatrix = new InstancedBufferAttribute(this.matrices, 16).setUsage(DynamicDrawUsage);
+    drawn.instanceColor = hasColors ? new InstancedBufferAttribute(this.colors, 3).setUsage(DynamicDrawUsage) : null;
     drawn.layers.enableAll();
     drawn.onBeforeShadow = () => void (drawn.count = this.counts.all);
     drawn.onBeforeRender = (_renderer, _scene, camera) => {
@@ -72,4 +94,10 @@ export class Instances {
     const bounds = { boundingBox: new Box3(), boundingSphere: new Sphere(), frustumCulled: false };
     return Object.assign(drawn, bounds, { castShadow, receiveShadow, matrixAutoUpdate: false });
   }
+}
+
+function doubled(floats: Float32Array): Float32Array<ArrayBuffer> {
+  const larger = new Float32Array(2 * floats.length).fill(1);
+  larger.set(floats);
+  return larger;
 }

@@ -1,19 +1,20 @@
 import { componentEntries } from 'scenewright:build';
 import { UniformsLib, type Object3D } from 'three';
-import { asObject, isObject } from '../../core/document/json';
+import { isObject } from '../../core/document/json';
 import { messageOf, UserError } from '../../core/errors';
 import type { Component } from '../../core/model/components/component';
 import { isRemotePath } from '../../core/model/files/assets';
 import { kindOf } from '../../core/model/formats/kind';
 import { presentScene } from '../../core/model/formats/present-scene';
-import { labelOf, nodesUnder, type Node } from '../../core/model/nodes/format';
+import { labelOf, type Node } from '../../core/model/nodes/format';
+import { orderChildren } from '../../core/scene/describe-objects';
 import { modelConverter } from '../../core/scene/models/converted';
-import { NodeGraph } from '../../core/scene/node-graph';
+import { NodeGraph, ownerOf, type GraphObserver } from '../../core/scene/node-graph';
 import { missingShapeOf, type BuildServices } from '../../core/scene/objects/builder';
 import type { SceneGraph } from '../../core/scene/scene-graph';
 import { SceneBuilder } from '../../core/scene/three/scene-builder';
 import { decodeImage } from '../../viewer/images';
-import { handOver } from '../objects/hand-over';
+import { handOverNode, handOverPart } from '../objects/hand-over';
 import type { Source } from './source';
 
 /** One loading of a level's files, as objects. */
@@ -40,20 +41,36 @@ export async function buildContent(
   const failed = (link: string, error?: unknown): void => void failures.push(describeFailure(source, link, error));
   const warnings: Parameters<typeof warn>[] = [];
   const services = { assets, decodeImage, convertModel: modelConverter(assets), warn };
-  const graph = await graphOf(url, source, { ...services, failed, warn: (...warning) => void warnings.push(warning) });
+  const building = { ...services, failed, warn: (...warning: Parameters<typeof warn>) => void warnings.push(warning) };
+  /** The nodes that were built again when a file arrived, and their parents. */
+  const unordered = new Set<Node>();
+  const removed = (node: Node): void => void unordered.add(node).add(graph.format.parentOf(node) ?? node);
+  const graph: SceneGraph = await graphOf(url, source, building, { removed });
   const { format } = graph;
   try {
-    const nodes = nodesUnder(format);
-    const [components] = await Promise.all([readsComponents ? componentsFor(nodes) : [], graph.settled()]);
+    await graph.settled();
     source.requireNoErrors();
+    for (const node of unordered) orderChildren(graph, node);
+    const nodes: Node[] = [];
     const parts: Object3D[] = [];
-    for (const node of nodes) handOver(graph, node, parts);
-    for (const part of parts) {
-      const reason = missingShapeOf(part);
+    let [hasComponents, hasAreaLights] = [false, false];
+    // One walk does it all, because this is a large part of the time to a large scene's first frame.
+    graph.objectOf(format.root.handle)!.traverse((part) => {
+      const node = ownerOf(part);
+      if (node) {
+        nodes.push(node);
+        handOverNode(graph, node, part);
+        hasComponents ||= hasComponent(node);
+      }
+      parts.push(part);
+      handOverPart(part);
+      hasAreaLights ||= part.type === 'RectAreaLight';
+      const reason = !node && missingShapeOf(part);
       if (reason) failures.push(`"${labelOf(format, graph.nodeOf(part)!)}" has no shape. ${reason}`);
-    }
+    });
     if (failures.length) throw new UserError(`${url} could not be loaded. ${failures[0]}`);
-    if (parts.some(({ type }) => type === 'RectAreaLight')) await prepareAreaLights();
+    if (hasAreaLights) await prepareAreaLights();
+    const components = readsComponents && hasComponents ? (await import('./components')).components() : [];
     for (const warning of warnings) warn(...warning);
     return { source, graph, services, nodes, parts, components };
   } catch (error) {
@@ -81,18 +98,21 @@ export function describeFailure(source: Source, link: string, error?: unknown): 
     : `${source.locate(link)} was not found. Put the file there, or correct the link.`;
 }
 
-async function graphOf(url: string, { file }: Source, services: BuildServices): Promise<SceneGraph> {
+async function graphOf(
+  url: string,
+  { file }: Source,
+  services: BuildServices,
+  observer: GraphObserver,
+): Promise<SceneGraph> {
   try {
-    if (!isObject(file) || kindOf(file) !== 'scene') return (await import('./any-graph')).anyGraph(file, services);
+    if (!isObject(file) || kindOf(file) !== 'scene')
+      return (await import('./any-graph')).anyGraph(file, services, observer);
     const format = presentScene(file);
-    return new NodeGraph(format, services, (context) => new SceneBuilder(format, context));
+    return new NodeGraph(format, services, (context) => new SceneBuilder(format, context), observer);
   } catch (error) {
     throw new UserError(`${url} could not be loaded. ${messageOf(error)}`);
   }
 }
 
-async function componentsFor(nodes: readonly Node[]): Promise<readonly Component[]> {
-  const hasAny = ({ value }: Node) =>
-    value.userData !== undefined && componentEntries.some((key) => key in asObject(value.userData));
-  return nodes.some(hasAny) ? (await import('./components')).components() : [];
-}
+const hasComponent = ({ value: { userData } }: Node): boolean =>
+  isObject(userData) && componentEntries.some((key) => key in userData);

@@ -2,15 +2,14 @@
 import type { Object3D } from 'three';
 import type { Node } from '../../core/model/nodes/format';
 import { clipsOf } from '../../core/scene/clips';
-import { orderChildren, userDataOf } from '../../core/scene/describe-objects';
+import { userDataOf } from '../../core/scene/describe-objects';
 import type { SceneGraph } from '../../core/scene/scene-graph';
 import { LevelLayers } from './layers';
 import { makeMovable } from './pose';
 
-/** Makes a node's objects behave as those from `ObjectLoader` do. @param parts Gets them. */
-export function handOver(graph: SceneGraph, node: Node, parts: Object3D[]): void {
+/** Makes a node's own object behave as one from `ObjectLoader` does. Call `handOverPart` on it too. */
+export function handOverNode(graph: SceneGraph, node: Node, object: Object3D): void {
   const { format } = graph;
-  const object = graph.objectOf(node.handle)!;
   object.name = format.nameOf(node);
   if (format.kind !== 'scene' || node.value.userData) {
     // A copy, because Play reads the document. Assigning it would have a lean object make all of its members.
@@ -18,10 +17,6 @@ export function handOver(graph: SceneGraph, node: Node, parts: Object3D[]): void
     Object.defineProperty(object, 'userData', { value, writable: true, enumerable: true, configurable: true });
   }
   if (node.value.animations) object.animations = [...clipsOf(graph, node)];
-  orderChildren(graph, node);
-  const first = parts.length;
-  graph.partsOf(object, parts);
-  for (let i = first; i < parts.length; i++) handOverPart(parts[i]!);
 }
 
 export function handOverPart(part: Object3D): void {

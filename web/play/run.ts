@@ -1,6 +1,7 @@
 // Plays on the page's own thread, so that `update`, bodies and rays answer at once.
 import type { Camera, Object3D } from 'three';
 import { UserError } from '../../core/errors';
+import { findComponent } from '../../core/model/components/registry';
 import { componentLinks } from '../../core/model/links';
 import { FIXED_STEP } from '../../core/runtime/context/clock';
 import { Output } from '../../core/runtime/context/output';
@@ -219,10 +220,10 @@ export class Run {
   }
 }
 
-/** The files that only Play reads. A robot's description is left out, since the document holds the robot. */
+/** The files that only Play reads. A component that says how it does without its file, such as a robot, may lack it. */
 async function requireLinkedFiles({ url, loaded }: RunHost): Promise<void> {
   const { graph, source } = loaded.content;
-  const links = componentLinks(graph.format).filter(({ path }) => path[1] !== 'robot');
+  const links = componentLinks(graph.format).filter(({ path }) => !findComponent(String(path[1]))?.withoutFile);
   const files = [...new Set(links.map(({ file }) => file))];
   const found = await Promise.all(files.map((file) => source.assets.exists(file)));
   source.requireNoErrors();

@@ -5,9 +5,12 @@ import { worldMatrixOf, type Actor, type PlayContext } from '../../core/runtime/
 import { startedPhysics } from '../../core/runtime/physics/physics-world';
 import type { UserChanges } from './played-objects';
 
+const ZERO = new Vector3();
+
 export class SimulatedChanges implements UserChanges {
   private readonly warned = new Set<Actor>();
-  private readonly takenActors = new Set<Actor>();
+  /** With whether each was visible. */
+  private readonly takenActors = new Map<Actor, boolean>();
 
   constructor(private readonly play: PlayContext) {}
 
@@ -23,7 +26,7 @@ export class SimulatedChanges implements UserChanges {
         const [position, quaternion] = [new Vector3(), new Quaternion()];
         worldMatrixOf(each.object).decompose(position, quaternion, new Vector3());
         body.teleport(position, quaternion);
-        if (body.dynamic) body.drive('wake', position);
+        if (body.dynamic) body.drive('wake', ZERO);
       }
     }
   }
@@ -31,20 +34,21 @@ export class SimulatedChanges implements UserChanges {
   taken(handle: Handle, isTaken: boolean): void {
     const { play, takenActors } = this;
     const [actor, physics] = [play.actorOfNode({ handle }), startedPhysics(play)];
-    if (isTaken) takenActors.add(actor);
-    else takenActors.delete(actor);
     // Sensors see what is visible in the player's own copy.
-    actor.object.visible =
-      !isTaken && play.graph.format.flagsOf(actor.node).find(({ key }) => key === 'visible')?.value !== false;
+    if (isTaken) takenActors.set(actor, actor.object.visible);
+    actor.object.visible = !isTaken && takenActors.get(actor)!;
+    if (!isTaken) takenActors.delete(actor);
     if (!physics) return;
     const under = new Set(this.actorsUnder(actor));
     const isOut = (each?: Actor): boolean =>
       each !== undefined && (takenActors.has(each) || isOut(play.parentOf(each)));
     for (const { rigid, actor: owner } of physics.solids.all()) {
       if (under.has(owner)) physics.solids.setSuspended(rigid, isOut(owner));
-      // What rested on it has gone to sleep, and would hang in the air.
       const body = physics.bodyOf(owner);
-      if (body?.actor === owner && body.kind === 'dynamic' && !isOut(owner)) body.drive('wake', new Vector3());
+      if (body?.actor !== owner || body.kind !== 'dynamic') continue;
+      // What rested on it has gone to sleep, and would hang in the air.
+      for (const action of under.has(owner) ? ['velocity', 'angular_velocity', 'wake'] : ['wake'])
+        body.drive(action, ZERO);
     }
   }
 

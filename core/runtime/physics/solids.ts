@@ -28,7 +28,8 @@ export class Solids {
   private readonly byAddress = new Map<number, Solid>();
   private readonly byActor = new Map<Actor, Solid>();
   private readonly byOwner = new Map<Actor, Set<Solid>>();
-  private readonly suspended = new Set<number>();
+  /** The flags that each shape of a suspended actor had. */
+  private readonly suspended = new Map<number, PhysX.PxShapeFlagEnum[][]>();
   private readonly materials = new Map<string, PhysX.PxMaterial>();
   private readonly shapeFlags: Record<'solid' | 'trigger', PhysX.PxShapeFlags>;
 
@@ -111,15 +112,20 @@ export class Solids {
     }
   }
 
-  /** Takes an actor out of the simulation and out of the way of rays, or puts it back. A robot's link stays in. */
+  /** Makes an actor a weightless ghost that nothing meets, or undoes that. It stays in the scene, since systems go on driving it. */
   setSuspended(rigid: PhysX.PxRigidActor, isSuspended: boolean): void {
-    const { scene, px } = this.engine;
-    if (rigid.getType() === px.PxActorTypeEnum.eARTICULATION_LINK) return this.setPresent(rigid, !isSuspended);
-    if (isSuspended === this.suspended.has(addressOf(rigid))) return;
-    if (isSuspended) this.suspended.add(addressOf(rigid));
-    else this.suspended.delete(addressOf(rigid));
-    if (isSuspended) scene.removeActor(rigid);
-    else scene.addActor(rigid);
+    const { engine, suspended } = this;
+    const address = addressOf(rigid);
+    if (isSuspended === suspended.has(address)) return;
+    const { eSIMULATION_SHAPE, eTRIGGER_SHAPE, eSCENE_QUERY_SHAPE } = engine.px.PxShapeFlagEnum;
+    const raisedOn = (shape: PhysX.PxShape) =>
+      [eSIMULATION_SHAPE, eTRIGGER_SHAPE, eSCENE_QUERY_SHAPE].filter((flag) => shape.getFlags().isSet(flag));
+    const shapes = engine.shapesOf(rigid);
+    const flags = suspended.get(address) ?? shapes.map(raisedOn);
+    shapes.forEach((shape, i) => flags[i]?.forEach((flag) => shape.setFlag(flag, !isSuspended)));
+    rigid.setActorFlag(engine.px.PxActorFlagEnum.eDISABLE_GRAVITY, isSuspended);
+    if (isSuspended) suspended.set(address, flags);
+    else suspended.delete(address);
   }
 
   /** The material is shared, so do not change it. */
