@@ -62,7 +62,7 @@ export function trianglesIn(
   }
 }
 
-function detailsOf({ object, point, face, instanceId }: Intersection, ray: Ray): Omit<Hit, 'node'> {
+export function detailsOf({ object, point, face, instanceId }: Intersection, ray: Ray): Omit<Hit, 'node'> {
   if (!face) return { point };
   const toWorld = instanceId === undefined ? object.matrixWorld : instanceMatrix(object as InstancedMesh, instanceId);
   const normal = face.normal.clone().applyNormalMatrix(new Matrix3().getNormalMatrix(toWorld));

@@ -2,6 +2,7 @@ import { effect, signal, type ReadonlySignal } from '@preact/signals-core';
 import { Scene, Vector2, Vector4, type Vector3 } from 'three';
 import { messageOf, UserError } from '../core/errors';
 import type { SceneGraph } from '../core/scene/scene-graph';
+import { pointerOf } from './clicks';
 import type { RenderPlugin } from './extension-points';
 import { FrameRenderer, type Frame, type Inset } from './frame-renderer';
 import { isCamera } from './guides';
@@ -100,10 +101,8 @@ export class Viewport {
     return { lens, area: new Vector4(size.x - width - INSET_MARGIN, INSET_MARGIN, width, Math.round(width / aspect)) };
   }
 
-  aimOf({ clientX, clientY }: Pick<MouseEvent, 'clientX' | 'clientY'>): Aim {
-    const { left, top, width, height } = this.canvas.getBoundingClientRect();
-    const pointer = new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height);
-    return { camera: this.orbit.camera, pointer, size: this.size.peek() };
+  aimOf(event: Pick<MouseEvent, 'clientX' | 'clientY'>): Aim {
+    return { camera: this.orbit.camera, pointer: pointerOf(event, this.canvas), size: this.size.peek() };
   }
 
   /** From the canvas's top left, in CSS pixels. Nothing, for a point behind the camera. */

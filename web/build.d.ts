@@ -6,7 +6,7 @@ declare module 'scenewright:build' {
 }
 
 declare module 'scenewright:runtime-files' {
-  /** The address of each gzipped file of the runtime, by its name. */
+  /** The address of each file of the runtime, by its name. All but the worker are gzipped. */
   const urls: Record<string, URL>;
   export default urls;
 }

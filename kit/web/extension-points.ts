@@ -2,6 +2,7 @@
 // lines that import the rest only for a level that needs it.
 import type { BufferGeometry, Camera, Object3D } from 'three';
 import { Facet } from '../../core/facet';
+import type { Node } from '../../core/model/nodes/format';
 import type { LogEntry } from '../../core/runtime/context/protocol';
 import type { BuildServices } from '../../core/scene/objects/builder';
 import type { SceneGraph } from '../../core/scene/scene-graph';
@@ -13,11 +14,23 @@ export interface LoadedLevel {
   /** Holds the document's root. The player's world space is this object's local space. */
   root: Object3D;
   services: BuildServices;
+  nodes: readonly Node[];
+  /** Each node's object and the parts inside it, as they were loaded. */
+  parts: readonly Object3D[];
+  isBuilt: boolean;
+  /** Tells a page that draws on demand that the picture has changed by itself. */
+  requestFrame(): void;
   /** Draws the part with another geometry, or with `NOTHING`. Raycasts keep its own. @returns Whether that is a change. */
   substitute(part: Object3D, standIn: BufferGeometry | undefined): boolean;
   /** Adds what is drawn, and is no part of the level to a raycast or a traversal. It is placed by its `matrixWorld`. */
   addDrawn(object: Object3D): void;
 }
+
+/** Whether any node has this key in its userData. */
+export const hasEntry = ({ graph, nodes }: LoadedLevel, key: string): boolean =>
+  nodes.some((node) => graph.format.entryOf(node, key) !== undefined);
+
+export const hasClips = ({ parts }: LoadedLevel): boolean => parts.some(({ animations }) => animations.length);
 
 export interface DrawPlugin {
   /** Called within each render of the level, once world matrices are up to date. */

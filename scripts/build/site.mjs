@@ -6,7 +6,7 @@ import { rolldown } from 'rolldown';
 import { fromRoot, ROOT } from '../project.mjs';
 import { build, FOR_BROWSER } from './bundle.mjs';
 import { noticesOf } from './notices.mjs';
-import { forPage, virtualModule } from './web.mjs';
+import { forPage, virtualModule, WORKER } from './web.mjs';
 
 /** The folder of these files in a site. */
 const FOLDER = 'code';
@@ -39,11 +39,12 @@ const hashOf = (content) => createHash('sha256').update(content).digest('hex').s
 
 /** @param {string} dist */
 function runtimeFilesIn(dist) {
-  return fs.readdirSync(path.join(dist, 'runtime')).map((name) => {
-    const [source, need] = [`packed/${name}.bin`, needOf(name)];
-    if (!need) throw new Error(`scripts/build/site.mjs does not say which levels need ${name}.`);
+  return [...fs.readdirSync(path.join(dist, 'runtime')), WORKER].map((name) => {
+    const [source, need] = [`packed/${name}${name === WORKER ? '' : '.bin'}`, needOf(name) ?? undefined];
+    if (!need && name !== WORKER) throw new Error(`scripts/build/site.mjs does not say which levels need ${name}.`);
     const bytes = fs.readFileSync(path.join(dist, source));
-    return { name, source, need, size: bytes.length, hashed: `${name.replaceAll('.', '-')}-${hashOf(bytes)}.bin` };
+    const hashed = `${path.parse(name).name.replaceAll('.', '-')}-${hashOf(bytes)}${path.extname(source)}`;
+    return { name, source, need, size: bytes.length, hashed };
   });
 }
 
@@ -151,6 +152,8 @@ export async function buildSite(dist) {
 
   const runtime = runtimeFilesIn(dist);
   for (const { hashed, source, need } of runtime) files.push({ name: `${FOLDER}/${hashed}`, source, need });
+  const worker = /** @type {string} */ (files.at(-1)?.name);
+  for (const text of noticesOf(['node_modules/meshoptimizer'])) notices.set(text, [worker]);
   const chunks = await bundlePage(runtime);
   const main = /** @type {Chunk} */ (chunks.find(({ isEntry }) => isEntry));
   for (const [chunk, needs] of needsOfChunks(chunks, main)) {

@@ -5,6 +5,8 @@ import { fromRoot } from '../project.mjs';
 import { bundle, FOR_BROWSER, importSource } from './bundle.mjs';
 import { pyodideOnPage } from './pyodide-glue.mjs';
 
+export const WORKER = 'levels-worker.js';
+
 /**
  * @param {string} name
  * @param {string} contents
@@ -71,6 +73,9 @@ export async function buildWeb(dist, finish) {
   const outdir = path.join(dist, 'web');
   const names = fs.readdirSync(path.join(dist, 'runtime'));
   const runtimeFiles = Object.fromEntries(names.map((name) => [name, `../packed/${name}.bin`]));
+  // A page starts this worker from its address, so it cannot be gzipped.
+  fs.copyFileSync(path.join(dist, WORKER), path.join(dist, 'packed', WORKER));
+  runtimeFiles[WORKER] = `../packed/${WORKER}`;
   const options = await forPage({ withThree: false, runtimeFiles });
   const inputs = await bundle({ ...options, ...finish, entryPoints: { index: 'web/index.ts' }, outdir });
   fs.copyFileSync(fromRoot('web/types.d.ts'), path.join(outdir, 'index.d.ts'));

@@ -54,7 +54,8 @@ export class Batcher {
   ) {}
 
   substitute(part: Object3D, geometry: BufferGeometry | undefined): boolean {
-    if (this.standIns.get(part)?.geometry === geometry) return false;
+    const before = this.standIns.get(part);
+    if (before?.geometry === geometry && (!before || before.original === (part as Mesh).geometry)) return false;
     if (geometry) this.standIns.set(part, { geometry, original: (part as Mesh).geometry });
     else this.standIns.delete(part);
     return true;

@@ -31,6 +31,7 @@ export class SiteViewport {
     this.fit();
     orbit.open(level);
     orbit.controls.addEventListener('change', this.requestFrame);
+    level.root.addEventListener('change' as never, this.requestFrame);
     // A move to a screen of another density is a resize too.
     window.addEventListener('resize', this.requestFrame);
     canvas.addEventListener('webglcontextrestored', this.requestFrame);

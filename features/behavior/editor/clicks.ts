@@ -1,5 +1,5 @@
 import type { Editor } from '../../../kit/editor/editor';
-import { onClick } from '../../../kit/editor/tools/pointer';
+import { onClick } from '../../../viewer/clicks';
 import type { PlayHooks } from '../../../viewer/extension-points';
 import { rayOf } from '../../../viewer/picking';
 import type { Click } from '../model/click';
@@ -12,6 +12,6 @@ export function sendClicksToPlay({ viewport, playback }: Editor): PlayHooks {
     if (hit) clicks.push({ node: hit.node.handle, point: hit.point.toArray() });
   };
   // The walker stops a press before the canvas's other listeners get it.
-  onClick(viewport.canvas, send, window);
+  onClick(viewport.canvas, send, { ancestor: window });
   return { tick: () => ({ clicks: clicks.splice(0) }), stop: () => void clicks.splice(0) };
 }

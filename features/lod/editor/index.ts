@@ -2,18 +2,27 @@ import { signal } from '@preact/signals';
 import { defineFeature } from '../../../core/facet';
 import type { Editor } from '../../../kit/editor/editor';
 import { INSPECTOR_SECTIONS, MESSAGE_HANDLERS, ON_START, RENDER_SERVICES } from '../../../kit/editor/extension-points';
+import { DIST } from '../../../kit/editor/state/host';
+import { fetchPacked } from '../../../viewer/packed-files';
 import { levelsOf } from '../view/levels';
 import type { LevelServices } from '../view/lod-cache';
+import { Simplifier } from '../view/simplifier';
 import { LevelReports } from './level-reports';
 import { LevelSection } from './level-section';
 import './levels.css';
-import { Simplifier } from './simplifier';
 
 /** Off until the host has sent the setting, so that nothing is simplified against the user's wish. */
 const isAutomatic = signal(false);
-const simplifier = new Simplifier();
+let script: Promise<string> | undefined;
+const simplifier = new Simplifier(async () => {
+  // A webview may start a worker only from a blob.
+  script ??= fetchPacked(DIST, 'levels-worker.js').then((code) =>
+    URL.createObjectURL(new Blob([code], { type: 'text/javascript' })),
+  );
+  return new Worker(await script, { type: 'module', name: 'Levels of detail' });
+});
 
-const levels: LevelServices = { simplify: (job) => simplifier.run(job), isAutomatic: () => isAutomatic.peek() };
+const levels: LevelServices = { simplify: simplifier.run, isAutomatic: () => isAutomatic.peek() };
 
 function start(editor: Editor): void {
   editor.get(LevelReports);

@@ -1,15 +1,12 @@
 // The page's side of a generated level: what to send to the simplifier, and the geometry that its answer makes.
 import { BufferAttribute, BufferGeometry, type InterleavedBufferAttribute } from 'three';
 import type { Channel, Simplified, SimplifyJob } from './simplify';
+import { trianglesOf } from './triangles';
 
 /** No level has under 120 triangles, and the simplifier may go a few past what it is asked for. */
 export const MIN_TRIANGLES = 128;
 
 const WEIGHTS = { normal: 0.5, color: 1, uv: 1 };
-
-export function trianglesOf({ index, attributes }: BufferGeometry): number {
-  return Math.floor(((index ?? attributes.position)?.count ?? 0) / 3);
-}
 
 function channelOf(attribute: BufferAttribute | InterleavedBufferAttribute, weight: number): Channel {
   const { array, itemSize: size, normalized } = attribute;

@@ -116,7 +116,6 @@ export const packRefOf = ({ source, ref }: Level, folder: string): string =>
 /** Where a built level has that file. */
 export const builtLinkOf = (ref: string): string => `level:lod/${ref}`;
 
-export const AUTOMATIC_FROM_TRIANGLES = 3000;
 /** The tangent of half the editor's field of view, which is the same in Edit and in Play. */
 const TANGENT = Math.tan((25 * Math.PI) / 180);
 const sizeFrom = (radii: number): number => Number((1 / (radii * TANGENT)).toFixed(4));

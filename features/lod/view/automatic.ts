@@ -1,14 +1,11 @@
 // Which meshes get automatic levels of detail.
 import type { Material, Mesh } from 'three';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
-import { trianglesOf } from '../model/generated';
-import { AUTOMATIC_FROM_TRIANGLES } from '../model/group';
 import { isRigid } from '../model/matching';
+import { isLarge } from '../model/triangles';
 
 /** A brush changes these in place, and a walker is always near some part of them. */
 const LANDSCAPE = new Set(['terrain', 'water', 'river']);
-
-export const isLarge = ({ geometry }: Mesh): boolean => trianglesOf(geometry) >= AUTOMATIC_FROM_TRIANGLES;
 
 export function suitsAutomatic(part: Mesh, graph: SceneGraph): boolean {
   if (!isLarge(part) || !isRigid(part) || LANDSCAPE.has(graph.nodeOf(part)?.kind ?? '')) return false;
@@ -17,7 +14,7 @@ export function suitsAutomatic(part: Mesh, graph: SceneGraph): boolean {
 }
 
 /** Whether the material would look different on a simplified mesh, at any distance. */
-function showsItsVertices(material: Material): boolean {
+export function showsItsVertices(material: Material): boolean {
   const { wireframe, displacementMap, isShaderMaterial } = material as unknown as Record<string, unknown>;
   return Boolean(wireframe || displacementMap || isShaderMaterial);
 }

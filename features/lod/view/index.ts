@@ -4,7 +4,9 @@ import { Levels } from './levels';
 
 export default defineFeature(
   RENDER_PLUGINS.of([
-    ({ graph, instancer }, services, requestFrame) =>
-      services.levels && new Levels(graph, instancer, services, services.levels, requestFrame),
+    ({ graph, instancer }, services, requestFrame) => {
+      const drawer = { substitute: instancer.substitute.bind(instancer), addDrawn: graph.scene.add.bind(graph.scene) };
+      return services.levels && new Levels(graph, drawer, services, services.levels, requestFrame);
+    },
   ]),
 );

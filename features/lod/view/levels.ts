@@ -7,18 +7,28 @@ import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
 import { NOTHING } from '../../../viewer/batch';
 import type { RenderPlugin } from '../../../viewer/extension-points';
-import type { Instancer } from '../../../viewer/instancer';
 import type { RenderSceneServices } from '../../../viewer/render-scene';
 import { AUTOMATIC, readGroup } from '../model/group';
 import { isRigid } from '../model/matching';
-import { isLarge, suitsAutomatic } from './automatic';
+import { isLarge } from '../model/triangles';
+import { suitsAutomatic } from './automatic';
 import { LevelObjects } from './level-objects';
 import { LodCache, type LevelServices } from './lod-cache';
 import { LodProxies } from './lod-proxies';
 import { Subject } from './subject';
 
+/** What draws the levels: the editor's instancer, or a level on a user's page. */
+interface LevelDrawer {
+  /** @returns Whether that is a change. */
+  substitute(part: Object3D, standIn: BufferGeometry | undefined): boolean;
+  /** Adds what is placed by its `matrixWorld` alone. */
+  addDrawn(object: Object3D): void;
+  /** Whether a mesh's layers are the user's. The editor uses them to hide and to batch. */
+  usesOwnLayers?: boolean;
+}
+
 /**
- * Chooses the level of detail of each subject, and tells the instancer what to draw in place of its meshes.
+ * Chooses the level of detail of each subject, and tells the drawer what to draw in place of its meshes.
  * Changes are noted as they come and worked out before a frame. A small mesh outside any group is never noted.
  */
 export class Levels implements RenderPlugin {
@@ -46,7 +56,7 @@ export class Levels implements RenderPlugin {
   /** @param onChange Asks for a frame. */
   constructor(
     private readonly graph: SceneGraph,
-    private readonly instancer: Instancer,
+    private readonly drawer: LevelDrawer,
     build: RenderSceneServices,
     private readonly services: LevelServices,
     private readonly onChange: () => void,
@@ -56,7 +66,7 @@ export class Levels implements RenderPlugin {
       onChange();
     });
     this.levelObjects = new LevelObjects(graph);
-    graph.scene.add(this.proxies.group);
+    drawer.addDrawn(this.proxies.group);
   }
 
   read(node: Node): void {
@@ -117,8 +127,12 @@ export class Levels implements RenderPlugin {
     this.onChange();
   }
 
-  /** Call it before drawing. @returns Whether any subject is now drawn in another way. */
-  follow(camera: Camera): boolean {
+  /**
+   * Call it before drawing.
+   * @param eye The camera's place in the world, if it has a parent.
+   * @returns Whether any subject is now drawn in another way.
+   */
+  follow(camera: Camera, eye = camera.position): boolean {
     const { seen, moved, outdated, waiting } = this;
     if (this.hasCacheChanged) {
       for (const node of drain(waiting.packItems)) this.unread.add(node);
@@ -133,15 +147,16 @@ export class Levels implements RenderPlugin {
     for (const subject of moved) subject.measure();
 
     const zoom = camera.projectionMatrix.elements[5];
-    const hasViewChanged = zoom !== seen.zoom || !seen.from.equals(camera.position);
-    seen.from.copy(camera.position);
+    const hasViewChanged = zoom !== seen.zoom || !seen.from.equals(eye);
+    seen.from.copy(eye);
     seen.zoom = zoom;
-    for (const subject of hasViewChanged ? this.subjects : moved) if (subject.choose(camera)) outdated.add(subject);
+    for (const subject of hasViewChanged ? this.subjects : moved)
+      if (subject.choose(camera, eye)) outdated.add(subject);
     moved.clear();
 
     if (outdated.size) this.revision = Symbol();
     const hasChanged = drain(outdated).filter((subject) => this.show(subject)).length > 0;
-    this.proxies.follow();
+    this.proxies.follow(this.drawer.usesOwnLayers);
     return hasChanged;
   }
 
@@ -250,7 +265,7 @@ export class Levels implements RenderPlugin {
     if (!subject) return;
     this.subjectOfPart.delete(part);
     subject.parts.delete(part as Mesh);
-    this.instancer.substitute(part, undefined);
+    this.drawer.substitute(part, undefined);
     if (subject.group === AUTOMATIC) return this.drop(subject);
     this.moved.add(subject);
     this.outdated.add(subject);
@@ -274,7 +289,7 @@ export class Levels implements RenderPlugin {
     let hasChanged = subject.group !== AUTOMATIC && this.proxies.set(subject.root, proxies);
     for (const part of subject.parts.keys()) {
       const isReplaced = !standIns || standIns.other !== undefined || proxies?.meshes.has(part);
-      hasChanged = this.instancer.substitute(part, isReplaced ? NOTHING : standIns!.geometries.get(part)) || hasChanged;
+      hasChanged = this.drawer.substitute(part, isReplaced ? NOTHING : standIns!.geometries.get(part)) || hasChanged;
     }
     return hasChanged;
   }

@@ -36,14 +36,16 @@ export class LodProxies {
   }
 
   /** Call it before drawing. */
-  follow(): void {
+  follow(usesOwnLayers = false): void {
+    const shows = usesOwnLayers ? (part: Object3D) => isVisibleWithin(null, part) : isShown;
     for (const { level, root, frame, offset, proxies } of this.sets.values()) {
       toWorld.copy(frame.matrixWorld).invert().premultiply(offset).premultiply(root.matrixWorld);
       for (const [mesh, proxy] of proxies) {
         const { castShadow, receiveShadow, renderOrder, morphTargetInfluences, material } = mesh;
         Object.assign(proxy, { castShadow, receiveShadow, renderOrder, morphTargetInfluences });
         proxy.matrixWorld.multiplyMatrices(toWorld, mesh.matrixWorld);
-        proxy.visible = frame === root ? isShown(mesh) : isShown(root) && isVisibleWithin(frame, mesh);
+        proxy.visible = frame === root ? shows(mesh) : shows(root) && isVisibleWithin(frame, mesh);
+        if (usesOwnLayers) proxy.layers.mask = mesh.layers.mask;
         const materialFor = (own: Material): Material =>
           level.material ? this.withOverride(own, level.material) : own;
         proxy.material = Array.isArray(material) ? material.map(materialFor) : materialFor(material);
@@ -81,7 +83,7 @@ function offsetOf({ offset }: Level): Matrix4 {
 }
 
 /** An object that serves only as a level is usually hidden itself. */
-function isVisibleWithin(frame: Object3D, mesh: Object3D): boolean {
+function isVisibleWithin(frame: Object3D | null, mesh: Object3D): boolean {
   for (let part: Object3D | null = mesh; part && part !== frame; part = part.parent) if (!part.visible) return false;
   return true;
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../core/document/json';
 import type { Node } from '../../../core/model/nodes/format';
-import { trianglesOf } from '../model/generated';
+import { trianglesOf } from '../model/triangles';
 import type { LevelGroup } from '../model/group';
 import type { Levels } from './levels';
 

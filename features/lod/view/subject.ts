@@ -1,8 +1,9 @@
-import type { Mesh, Object3D } from 'three';
+import type { Mesh, Object3D, Vector3 } from 'three';
 import { Sphere, type BufferGeometry, type Camera, type InstancedMesh, type Matrix4 } from 'three';
-import { MIN_TRIANGLES, trianglesOf } from '../model/generated';
-import { packRefOf, chooseLevel, type Level, type LevelGroup } from '../model/group';
+import { MIN_TRIANGLES } from '../model/generated';
+import { chooseLevel, packRefOf, type Level, type LevelGroup } from '../model/group';
 import { canUseGeometry, isRigid, matchMeshes, meshesOf } from '../model/matching';
+import { trianglesOf } from '../model/triangles';
 import type { Levels } from './levels';
 import type { Task } from './lod-cache';
 import type { ProxySet } from './lod-proxies';
@@ -59,9 +60,9 @@ export class Subject {
   }
 
   /** @returns Whether it now wants another level. */
-  choose(camera: Camera): boolean {
+  choose(camera: Camera, eye: Vector3): boolean {
     const before = this.wanted;
-    this.wanted = this.sphere.isEmpty() ? 0 : chooseLevel(this.group, screenSizeOf(this.sphere, camera), before);
+    this.wanted = this.sphere.isEmpty() ? 0 : chooseLevel(this.group, screenSizeOf(this.sphere, camera, eye), before);
     return this.wanted !== before;
   }
 
@@ -115,9 +116,9 @@ export class Subject {
 }
 
 /** The share of the view's height that the sphere takes. */
-function screenSizeOf({ center, radius }: Sphere, camera: Camera): number {
+function screenSizeOf({ center, radius }: Sphere, camera: Camera, eye: Vector3): number {
   const size = radius * camera.projectionMatrix.elements[5];
   if ('isOrthographicCamera' in camera) return size;
-  const distance = center.distanceTo(camera.position);
+  const distance = center.distanceTo(eye);
   return distance <= radius ? SIZE_FROM_INSIDE : size / distance;
 }

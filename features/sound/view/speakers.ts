@@ -1,12 +1,11 @@
-import { Matrix4, Vector3 } from 'three';
+import type { Matrix4, Vector3 } from 'three';
 import { getOrInsert } from '../../../core/collections';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
 import type { FrameChanges } from '../../../core/runtime/context/protocol';
 import { decodeAudio } from '../../../viewer/audio';
 import type { PlayHooks } from '../../../viewer/extension-points';
-import type { Playback, PlayServices } from '../../../viewer/playback';
-import type { Viewport } from '../../../viewer/viewport';
+import type { PlayServices, PlayState } from '../../../viewer/playback';
 import { sound, type SoundSettings } from '../model/component';
 import type { SoundCue } from '../model/cue';
 import { samplesOf, type Effect } from '../model/effects';
@@ -33,27 +32,38 @@ interface Voice {
   nodes?: { source: AudioBufferSourceNode; level: GainNode; panner?: PannerNode };
 }
 
-/** Makes the sounds of Play, as the viewport's camera would hear them. */
+/** What the speakers need of the page that plays. */
+interface SoundHost extends Pick<PlayServices, 'assets' | 'log'> {
+  state(): PlayState;
+  placeOf(node: Handle): Vector3 | undefined;
+  /** The pose of the ears, with no scale, in the space of `placeOf`. */
+  listener(): Matrix4;
+  /** Ends the listeners on the window. */
+  signal?: AbortSignal;
+}
+
+/** Makes the sounds of Play, as the camera would hear them. */
 export class Speakers implements PlayHooks {
   /** Each run has its own. `null` if there is no audio device. */
   private context: AudioContext | null | undefined;
   private readonly buffers = new Map<string, Promise<AudioBuffer | undefined>>();
   /** A behavior's effect is under `~handle`. */
   private readonly voices = new Map<Handle, Voice>();
+  private startCheck: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(
-    private readonly playback: Playback,
-    private readonly viewport: Viewport,
-    private readonly services: PlayServices,
-  ) {
-    playback.state.subscribe(() => this.followState());
-    viewport.frames.subscribe(() => this.voices.forEach((voice, node) => this.place(node, voice)));
-    // A browser may hold sound back until the user has done something in the page.
-    for (const type of ['pointerdown', 'keydown']) window.addEventListener(type, () => this.followState(), true);
+  constructor(private readonly host: SoundHost) {
+    // A browser may hold sound back until the user has done something in the page. A finger counts as it is lifted.
+    for (const type of ['pointerdown', 'pointerup', 'keydown'])
+      window.addEventListener(type, () => this.followState(), { capture: true, signal: host.signal });
   }
 
   frame({ sounds = [] }: FrameChanges): void {
     for (const cue of sounds) this.apply(cue);
+  }
+
+  /** Call it when the camera or the nodes may have moved. */
+  placeVoices(): void {
+    this.voices.forEach((voice, node) => this.place(node, voice));
   }
 
   private apply(cue: SoundCue): void {
@@ -91,23 +101,14 @@ export class Speakers implements PlayHooks {
   }
 
   private place(node: Handle, { nodes, settings }: Voice, isAtOnce = false): void {
-    const pose = nodes && this.viewport.view.poseOf(node < 0 ? ~node : node);
-    if (!pose) return;
+    const place = nodes && this.host.placeOf(node < 0 ? ~node : node);
+    if (!place) return;
     const { source, level, panner } = nodes;
     const ramp = (parameter: AudioParam, value: number): void =>
       void (isAtOnce
         ? (parameter.value = value)
         : parameter.setTargetAtTime(value, source.context.currentTime, EASING));
-    const { controls, camera } = this.viewport.orbit;
-    // The controls stand where a perspective camera would, and an orthographic one stands very far back.
-    const listener = new Matrix4().compose(
-      controls.getPosition(new Vector3(), false),
-      camera.quaternion,
-      new Vector3(1, 1, 1),
-    );
-    const heard = new Vector3()
-      .setFromMatrixPosition(pose.parentWorld.multiply(pose.local))
-      .applyMatrix4(listener.invert());
+    const heard = place.applyMatrix4(this.host.listener().invert());
     source.loop = settings.loop;
     source.playbackRate.value = settings.rate;
     ramp(level.gain, settings.volume * (panner ? gainAt(heard.length(), settings) : 1));
@@ -117,7 +118,7 @@ export class Speakers implements PlayHooks {
 
   private bufferOf(file: string, node: Handle): Promise<AudioBuffer | undefined> {
     const complain = (error: unknown): undefined => void this.warn(`A sound is left out. ${messageOf(error)}`, node);
-    return getOrInsert(this.buffers, file, () => decodeAudio(this.services.assets, file).catch(complain));
+    return getOrInsert(this.buffers, file, () => decodeAudio(this.host.assets, file).catch(complain));
   }
 
   private open(): AudioContext | null {
@@ -125,8 +126,8 @@ export class Speakers implements PlayHooks {
     try {
       const context = (this.context = new AudioContext());
       this.followState();
-      setTimeout(() => {
-        if (context.state === 'suspended' && this.playback.state.peek() === 'playing')
+      this.startCheck = setTimeout(() => {
+        if (context.state === 'suspended' && this.host.state() === 'playing')
           this.warn('Sound has not started. Click in the viewport, or check that there is an audio device.');
       }, START_MILLISECONDS);
     } catch {
@@ -136,18 +137,20 @@ export class Speakers implements PlayHooks {
     return this.context;
   }
 
-  private followState(): void {
+  /** Call it when the host's state has changed. */
+  followState(): void {
     const { context } = this;
-    const state = this.playback.state.peek();
+    const state = this.host.state();
     const change = state === 'stopped' ? context?.close() : state === 'paused' ? context?.suspend() : context?.resume();
     change?.catch(() => {});
     if (state !== 'stopped') return;
+    clearTimeout(this.startCheck);
     this.context = undefined;
     this.voices.clear();
     this.buffers.clear();
   }
 
   private warn(text: string, node?: Handle): void {
-    this.services.log({ level: 'warning', text, node });
+    this.host.log({ level: 'warning', text, node });
   }
 }

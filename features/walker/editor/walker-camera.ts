@@ -1,17 +1,14 @@
 import { batch, computed, signal } from '@preact/signals';
-import { Euler, Ray, Vector3 } from 'three';
-import { clamp } from 'three/src/math/MathUtils.js';
+import { Ray, Vector3 } from 'three';
 import type { Viewpoint } from '../../../core/model/nodes/viewpoint';
 import type { FrameChanges, PlaySetup, Tick } from '../../../core/runtime/context/protocol';
 import type { Editor } from '../../../kit/editor/editor';
 import type { PlayHooks } from '../../../viewer/extension-points';
 import type { Viewport } from '../../../viewer/viewport';
+import { Head } from '../model/head';
 import type { WalkerView } from '../model/messages';
-import { startAt } from '../runtime/start';
+import { isWater, startAt } from '../runtime/start';
 
-const RADIANS_PER_PIXEL = 0.004;
-const RADIANS_PER_SECOND = 2;
-const MAX_PITCH = Math.PI / 2 - 0.01;
 /** The distance to the camera's target, in meters. The near plane follows from it. */
 const TARGET_DISTANCE = 10;
 
@@ -23,8 +20,7 @@ export class WalkerCamera implements PlayHooks {
   readonly isWatching = signal(false);
   readonly hasCamera = computed(() => this.gait.value !== undefined && !this.isWatching.value);
   private visit: WalkerView | undefined;
-  private turn = 0;
-  private pitch = 0;
+  private head = new Head();
   private savedView: { viewpoint: Viewpoint; isOrthographic: boolean } | undefined;
   private readonly viewport: Viewport;
 
@@ -40,7 +36,9 @@ export class WalkerCamera implements PlayHooks {
     };
     canvas.addEventListener('pointerdown', press, { capture: true });
     canvas.addEventListener('pointermove', ({ buttons, movementX, movementY }) => {
-      if (buttons && this.hasCamera.peek()) this.look(-movementX * RADIANS_PER_PIXEL, -movementY * RADIANS_PER_PIXEL);
+      if (!buttons || !this.hasCamera.peek()) return;
+      this.head.drag(movementX, movementY);
+      this.moveCamera();
     });
     this.hasCamera.subscribe((has) => (has ? this.takeCamera() : this.returnCamera()));
   }
@@ -49,15 +47,15 @@ export class WalkerCamera implements PlayHooks {
   setup(): Partial<PlaySetup> {
     const { orbit, view } = this.viewport;
     const sight = new Ray(orbit.camera.position, orbit.camera.getWorldDirection(new Vector3()));
-    const hit = view.cast(sight, ({ kind }) => kind === 'water' || kind === 'river');
+    const hit = view.cast(sight, isWater);
     return { start: startAt(hit?.point ?? orbit.target, hit?.normal, orbit.controls.azimuthAngle) };
   }
 
   tick(seconds: number, keys: readonly string[]): Partial<Tick> {
-    const angle = (more: string, less: string): number =>
-      (Number(keys.includes(more)) - Number(keys.includes(less))) * seconds * RADIANS_PER_SECOND;
-    if (this.hasCamera.peek()) this.look(angle('ArrowLeft', 'ArrowRight'), angle('ArrowUp', 'ArrowDown'));
-    return { gaze: { turn: this.turn, pitch: this.pitch, isWatching: this.isWatching.peek() } };
+    const { head } = this;
+    if (this.hasCamera.peek()) head.steer(seconds, keys);
+    this.moveCamera();
+    return { gaze: { turn: head.turn, pitch: head.pitch, isWatching: this.isWatching.peek() } };
   }
 
   frame({ visit }: FrameChanges): void {
@@ -73,19 +71,15 @@ export class WalkerCamera implements PlayHooks {
     this.visit = visit;
     batch(() => {
       this.gait.value = visit && (visit.isFlying ? 'flying' : 'walking');
-      if (!visit) [this.turn, this.pitch, this.isWatching.value] = [0, 0, false];
+      if (!visit) [this.head, this.isWatching.value] = [new Head(), false];
     });
-    this.look(0, 0);
+    this.moveCamera();
   }
 
-  private look(left: number, up: number): void {
+  private moveCamera(): void {
     if (!this.visit || !this.hasCamera.peek()) return;
-    this.turn += left;
-    this.pitch = clamp(this.pitch + up, -MAX_PITCH, MAX_PITCH);
     const { eye, startHeading } = this.visit;
-    const sight = new Vector3(0, 0, -TARGET_DISTANCE).applyEuler(
-      new Euler(this.pitch, startHeading + this.turn, 0, 'YXZ'),
-    );
+    const sight = new Vector3(0, 0, -TARGET_DISTANCE).applyEuler(this.head.rotationFrom(startHeading));
     this.viewport.orbit.viewpoint = { eye, target: sight.add(new Vector3(...eye)).toArray() };
   }
 
@@ -95,7 +89,7 @@ export class WalkerCamera implements PlayHooks {
     orbit.hold(this, (isImmersed.value = true));
     orbit.setOrthographic(false);
     if (document.hasFocus()) canvas.focus();
-    this.look(0, 0);
+    this.moveCamera();
   }
 
   private returnCamera(): void {

@@ -5,11 +5,11 @@ import type { Node } from '../../../core/model/nodes/format';
 import type { Motion } from '../../../core/model/nodes/group-drag';
 import { insideAny } from '../../../core/model/nodes/placement';
 import type { SnapSteps } from '../../../protocol/editor';
+import { isDrag } from '../../../viewer/clicks';
 import { AXIS_COLORS } from '../../../viewer/grid';
 import { Editor } from '../editor';
 import type { Snap } from '../state/preferences';
 import { DraggedNode } from './dragged-node';
-import { isDrag } from './pointer';
 import { SnapSolver } from './snapping';
 
 const MODES = {

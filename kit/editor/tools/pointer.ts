@@ -1,27 +1,4 @@
-/** A press that moves farther than this many pixels is a drag. */
-const CLICK_SLOP = 4;
-
-type Point = Pick<MouseEvent, 'clientX' | 'clientY'>;
-
-export const isDrag = (from: Point, to: Point): boolean =>
-  Math.hypot(to.clientX - from.clientX, to.clientY - from.clientY) > CLICK_SLOP;
-
-/**
- * Unlike the `click` event, this does not fire at the end of a drag.
- * @param ancestor Captures the press, for one that a listener on the element would stop.
- */
-export function onClick(element: HTMLElement, listener: (event: PointerEvent) => void, ancestor?: EventTarget): void {
-  let press: PointerEvent | undefined;
-  const start = (event: PointerEvent): void => {
-    press = event.button === 0 && element.contains(event.target as Element) ? event : undefined;
-  };
-  (ancestor ?? element).addEventListener('pointerdown', start as EventListener, { capture: Boolean(ancestor) });
-  element.addEventListener('pointermove', (event) => press && isDrag(press, event) && (press = undefined));
-  element.addEventListener('pointerup', (event) => {
-    if (press) listener(event);
-    press = undefined;
-  });
-}
+import { isDrag } from '../../../viewer/clicks';
 
 export interface DragListeners {
   move(event: PointerEvent): void;

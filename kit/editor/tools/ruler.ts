@@ -1,8 +1,8 @@
 import { computed, signal, type ReadonlySignal } from '@preact/signals';
 import type { Vector3 } from 'three';
+import { onClick } from '../../../viewer/clicks';
 import { rayOf } from '../../../viewer/picking';
 import { Editor } from '../editor';
-import { onClick } from './pointer';
 
 /** The ruler snaps to a vertex within this many pixels of the pointer. */
 const CORNER_REACH = 12;

@@ -1,8 +1,9 @@
 import { signal } from '@preact/signals';
 import { Box2, Vector2 } from 'three';
 import type { Format, Node } from '../../../core/model/nodes/format';
+import { onClick } from '../../../viewer/clicks';
 import { Editor } from '../editor';
-import { onClick, trackDrag } from './pointer';
+import { trackDrag } from './pointer';
 
 const extendsSelection = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): boolean => shiftKey || ctrlKey || metaKey;
 
