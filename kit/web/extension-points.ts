@@ -17,7 +17,6 @@ export interface LoadedLevel {
   nodes: readonly Node[];
   /** Each node's object and the parts inside it, as they were loaded. */
   parts: readonly Object3D[];
-  isBuilt: boolean;
   /** Tells a page that draws on demand that the picture has changed by itself. */
   requestFrame(): void;
   /** Draws the part with another geometry, or with `NOTHING`. Raycasts keep its own. @returns Whether that is a change. */

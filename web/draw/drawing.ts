@@ -27,7 +27,6 @@ export class Drawing {
     this.level = {
       ...content,
       root,
-      isBuilt: 'needs' in content.source,
       requestFrame: () => root.dispatchEvent({ type: 'change' } as never),
       substitute: (part, standIn) => this.batcher.substitute(part, standIn),
       addDrawn: (object) => void this.extras.push(object),

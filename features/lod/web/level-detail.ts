@@ -1,7 +1,6 @@
 import urls from 'scenewright:runtime-files';
 import { Vector3, type BufferGeometry, type Camera, type Mesh, type Object3D } from 'three';
 import type { DrawPlugin, LoadedLevel } from '../../../kit/web/extension-points';
-import { linkOfRef } from '../../packs/model/paths';
 import { isLarge } from '../model/triangles';
 import { showsItsVertices } from '../view/automatic';
 import { Levels } from '../view/levels';
@@ -30,11 +29,9 @@ export class LevelDetail implements DrawPlugin {
 
   constructor(private readonly level: LoadedLevel) {
     const { graph, nodes, parts, services } = level;
-    // Only a build brings a pack's files to the server. Elsewhere a generated level stands in.
-    const packLevels = level.isBuilt ? { groupOf: () => Promise.resolve(undefined), linkOf: linkOfRef } : undefined;
     const own = { simplify: this.simplifier.run, isAutomatic: () => true };
     const drawer = { ...level, usesOwnLayers: true };
-    this.levels = new Levels(graph, drawer, { ...services, packLevels }, own, () => level.requestFrame());
+    this.levels = new Levels(graph, drawer, services, own, () => level.requestFrame());
     const watch = (part: Object3D): unknown => 'geometry' in part && this.meshes.set(part as Mesh, { matrix: [] });
     for (const part of parts as Mesh[]) if (part.isMesh && isLarge(part)) watch(part);
     for (const node of nodes) {
