@@ -70,7 +70,10 @@ export async function launchFirefox({ firefox, driver, xvfb }) {
    * @returns {Promise<unknown>}
    */
   async function send(command, body) {
-    const response = await fetch(address + command, body && { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
+    const response = await fetch(
+      address + command,
+      body && { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) },
+    );
     const { value } = /** @type {{ value: { message?: string } }} */ (await response.json());
     if (!response.ok) throw new Error(`Firefox: ${value.message}\n${server.log()}`);
     return value;

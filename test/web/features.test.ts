@@ -1,7 +1,7 @@
 // What the features' `web` entries add to a level on a user's page.
 import assert from 'node:assert/strict';
 import { clip, tone } from '../support/media';
-import { floor, group, matrix, mesh, python, scene, sun } from '../support/scenes';
+import { floor, group, matrix, mesh, python, scene as sceneOf, sun } from '../support/scenes';
 import { becomes, eventually } from '../support/until';
 import { SIZE, withPage } from './user-page';
 
@@ -19,7 +19,9 @@ const start = (userData = {}) =>
 function withDoor(children = []) {
   const userData = { behavior: { type: 'door', clip: 'open' } };
   const door = group('Door', [mesh('Leaf', [0, 1, 0])], { animations: ['open'], userData });
-  return scene([sun(), floor(), door, ...children], { animations: [clip('open', 'Leaf.position', [0, 1, 0], [0, 3, 0])] });
+  return sceneOf([sun(), floor(), door, ...children], {
+    animations: [clip('open', 'Leaf.position', [0, 1, 0], [0, 3, 0])],
+  });
 }
 
 /** Keeps the page's live workers, and its audio contexts. */
@@ -60,7 +62,7 @@ const centerOf = async (page) => {
 
 suite('The walker on a page', () => {
   test('it moves a camera that has a parent, in a level that was moved, and Stop gives the camera back', () =>
-    withPage({ 'scene.json': scene([sun(), floor(), start()]) }, async ({ page }) => {
+    withPage({ 'scene.json': sceneOf([sun(), floor(), start()]) }, async ({ page }) => {
       const pose = () =>
         page.evaluate(() => [
           ...camera.getWorldPosition(new THREE.Vector3()).toArray(),
@@ -147,8 +149,7 @@ suite('Clicks and sound on a page', () => {
         for (const level of levels) await level.play();
         picture();
       });
-      const heights = () =>
-        page.evaluate(() => levels.map((level) => (level.step(90), level.find('Leaf').position.y)));
+      const heights = () => page.evaluate(() => levels.map((level) => (level.step(90), level.find('Leaf').position.y)));
       const [x, y] = await centerOf(page);
       await page.mouse.move(x - 8, y);
       await page.mouse.down();
@@ -166,7 +167,7 @@ suite('Clicks and sound on a page', () => {
 
   test('a sound comes from its side of the camera, pauses with the level, and ends with it', () => {
     const bell = group('Bell', [], { matrix: matrix([2, 0, 0]), userData: { sound: 'loop=1', soundFile: 'bell.wav' } });
-    return withPage({ 'scene.json': scene([bell]), 'bell.wav': tone() }, async ({ page }) => {
+    return withPage({ 'scene.json': sceneOf([bell]), 'bell.wav': tone() }, async ({ page }) => {
       await watchResources(page);
       await page.evaluate(async () => {
         const { connect } = AudioNode.prototype;
@@ -216,7 +217,7 @@ suite('Levels of detail on a page', () => {
   /** A sphere of 80 by 50 segments has this many. */
   const TRIANGLES = 2 * 80 * 49;
   function withDense(children) {
-    const file = scene(children);
+    const file = sceneOf(children);
     file.geometries.push({ uuid: 'dense', type: 'SphereGeometry', radius: 1, widthSegments: 80, heightSegments: 50 });
     return file;
   }
@@ -247,7 +248,10 @@ suite('Levels of detail on a page', () => {
       assert.equal(await page.evaluate(() => ball.geometry.index.count / 3), TRIANGLES);
 
       assert.equal(await drawnAfter(page, () => (ball.geometry = new THREE.BoxGeometry())), 12);
-      await thinsTo(0.1, () => ball.geometry.type === 'BoxGeometry' && (ball.geometry = new THREE.SphereGeometry(1, 80, 50)));
+      await thinsTo(
+        0.1,
+        () => ball.geometry.type === 'BoxGeometry' && (ball.geometry = new THREE.SphereGeometry(1, 80, 50)),
+      );
       assert.equal(await drawnAfter(page, () => ball.geometry.setDrawRange(0, 300)), 100);
       assert.deepEqual(await page.evaluate(() => [workers.size, (level.dispose(), workers.size), logged]), [1, 0, []]);
     }));
@@ -269,7 +273,7 @@ suite('Levels of detail on a page', () => {
   });
 
   test('a level with no sound, clip or dense mesh starts no worker and opens no audio device', () =>
-    withPage({ 'scene.json': scene([sun(), mesh('Crate')]) }, async ({ page, server }) => {
+    withPage({ 'scene.json': sceneOf([sun(), mesh('Crate')]) }, async ({ page, server }) => {
       await watchResources(page);
       const counts = await page.evaluate(async () => {
         const level = await load();
@@ -279,6 +283,9 @@ suite('Levels of detail on a page', () => {
         return [workers.size, contexts.length];
       });
       assert.deepEqual(counts, [0, 0]);
-      assert.deepEqual(server.requests.filter((name) => /speakers|clicks|walker|detail|worker/.test(name)), []);
+      assert.deepEqual(
+        server.requests.filter((name) => /speakers|clicks|walker|detail|worker/.test(name)),
+        [],
+      );
     }));
 });

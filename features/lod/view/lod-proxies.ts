@@ -13,6 +13,8 @@ export interface ProxySet {
   /** Holds the meshes. It is `root`, or the other object. */
   frame: Object3D;
   meshes: Map<Mesh, BufferGeometry>;
+  /** One of the meshes that another object is drawn for, whose layers it takes. */
+  replaced?: Mesh;
 }
 
 const toWorld = new Matrix4();
@@ -38,14 +40,14 @@ export class LodProxies {
   /** Call it before drawing. */
   follow(usesOwnLayers = false): void {
     const shows = usesOwnLayers ? (part: Object3D) => isVisibleWithin(null, part) : isShown;
-    for (const { level, root, frame, offset, proxies } of this.sets.values()) {
+    for (const { level, root, frame, offset, proxies, replaced } of this.sets.values()) {
       toWorld.copy(frame.matrixWorld).invert().premultiply(offset).premultiply(root.matrixWorld);
       for (const [mesh, proxy] of proxies) {
         const { castShadow, receiveShadow, renderOrder, morphTargetInfluences, material } = mesh;
         Object.assign(proxy, { castShadow, receiveShadow, renderOrder, morphTargetInfluences });
         proxy.matrixWorld.multiplyMatrices(toWorld, mesh.matrixWorld);
         proxy.visible = frame === root ? shows(mesh) : shows(root) && isVisibleWithin(frame, mesh);
-        if (usesOwnLayers) proxy.layers.mask = mesh.layers.mask;
+        if (usesOwnLayers) proxy.layers.mask = (replaced ?? mesh).layers.mask;
         const materialFor = (own: Material): Material =>
           level.material ? this.withOverride(own, level.material) : own;
         proxy.material = Array.isArray(material) ? material.map(materialFor) : materialFor(material);

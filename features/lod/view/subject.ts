@@ -83,7 +83,7 @@ export class Subject {
   /** Nothing, if the stand-ins are all that the level needs. */
   proxiesOf(index: number, { geometries, other }: StandIns, levels: Levels): ProxySet | undefined {
     const [{ root }, level] = [this, this.group.levels[index]!];
-    if (other) return { level, root, frame: other, meshes: geometries };
+    if (other) return { level, root, frame: other, meshes: geometries, replaced: [...this.parts.keys()][0] };
     if (!level.offset && !level.material) return undefined;
     const own = [...this.parts.keys()].filter((part) => levels.canSwap(part));
     const meshes = new Map(own.map((part) => [part, geometries.get(part) ?? part.geometry]));
