@@ -81,9 +81,11 @@ export async function openBuiltLevel(
     return found;
   }
 
-  const assets: AssetSource = {
+  const convertModel = async (path: string) => documentAt(find(models, path));
+  const assets: AssetSource & { convertModel: typeof convertModel } = {
+    convertModel,
     read: async (path) => bytesAt(find(links, path)),
-    readModel: async (path) => toUtf8(JSON.stringify(await documentAt(find(models, path)))),
+    readModel: async (path) => toUtf8(JSON.stringify(await convertModel(path))),
     exists: (path) => Promise.resolve(links.has(normalPath(path)) || models.has(normalPath(path))),
     list(path) {
       const folder = normalPath(`${path}/_`).slice(0, -1);

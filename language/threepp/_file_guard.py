@@ -140,7 +140,7 @@ def _guarded(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
 def _require_shipped(given: Any) -> None:
     """A built level holds only the files that its scripts name, so it cannot tell whether another is there."""
     path = _users_path(given)
-    if path is None or not Link.host.is_left_out(path) or _exists(path) or _is_known_absent(path):
+    if path is None or Link.host.why_missing(path) != "left out" or _exists(path) or _is_known_absent(path):
         return
     raise RuntimeError(f"{_shown(path)} is not in the built level. Spell out its name in the script, and build again")
 
@@ -152,10 +152,10 @@ def _require_whole(given: Any) -> None:
     # An import looks only for modules, which have been copied.
     if _is_import(sys._getframe(2)):  # pyright: ignore[reportPrivateUsage]
         return
-    if not _isdir(path) and _is_known_absent(path):
+    if not _isdir(path) and (_is_known_absent(path) or Link.host.why_missing(path) == "absent"):
         return
     # `glob` and `os.walk` would swallow an OSError.
-    if Link.host.is_left_out(f"{path}/"):
+    if Link.host.why_missing(path):
         remedy = "Keep the files in a folder of their own, name it in the script with a slash at its end, and build again"
         raise RuntimeError(f"the folder {_shown(path)} is not whole in the built level, so it cannot be listed. {remedy}")
     remedy = "Name it in a string of the script, and keep it below 10,000 files and 256 MB"

@@ -93,6 +93,7 @@ function indexed(gltf) {
 
 const COMPRESSORS = {
   Draco: (gltf) => gltf.createExtension(KHRDracoMeshCompression).setRequired(true),
+  'slowest Draco': (gltf) => COMPRESSORS.Draco(gltf).setEncoderOptions({ encodeSpeed: 0, decodeSpeed: 0 }),
   /** As gltfpack: vertices in the order of use, positions of 14 bits, uvs of 12, and the filters for all else. */
   meshopt(gltf) {
     for (const primitive of primitivesOf(gltf)) {

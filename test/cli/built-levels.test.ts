@@ -80,7 +80,8 @@ suite('a built level', () => {
   longTest('gives the episode of its source for each conformance scene', async function () {
     const folder = sample(this, 'conformance');
     for (const name of fs.readdirSync(folder).filter((each) => each.endsWith('.scene.json'))) {
-      const { printed } = await assertSameEpisode(path.join(folder, name), 600);
+      const expected = fs.readFileSync(path.join(folder, name.replace('scene.json', 'expected')), 'utf8');
+      const { printed } = await assertSameEpisode(path.join(folder, name), Number(/^FRAMES (\d+)/.exec(expected)[1]));
       assert.match(printed, /CHECK/, name);
     }
   });
@@ -111,7 +112,7 @@ suite('a built level', () => {
                 here = Path(__file__).parent
                 print(gearbox.ratio(), helper.NAME, twice(2), {"drafts": 1})
                 print(open("table.csv").read(), (here / "data" / "one.txt").read_text())
-                print(sorted(os.listdir(here / "waves")), os.path.exists("save.json"))
+                print(sorted(os.listdir(here / "waves")), os.path.exists("save.json") or bool(list(Path("saves").glob("*"))))
                 print([json.load(open(here / f"stage{n}.json")) for n in range(1, 4) if (here / f"stage{n}.json").exists()])
       `,
       'scripts/helper.py': 'NAME = "helper"\n',

@@ -16,9 +16,12 @@ import { isBuiltLevel, openBuiltLevel } from '../../core/scene/built-level';
 import { loadModel } from '../../core/scene/models/load-model';
 import { unpackArrays } from '../../core/scene/packed/unpack-arrays';
 import { builtLinkOf } from '../../features/lod/model/group';
+import { lodGroupOf, readLevelFiles } from '../../features/packs/model/lod';
+import { withStarterPack } from '../../features/packs/node/starter-assets';
 import { built, drawnFrom, opened, publishedText, sourceOf } from '../support/levels';
 import { longTest } from '../support/long';
 import { tone } from '../support/media';
+import { starterManifest } from '../support/packs';
 import { fromRoot, sample } from '../support/places';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
 import { optionsBeside, saved, validator } from './converting';
@@ -266,12 +269,36 @@ suite('building a level', () => {
       level.credits.map(({ author }) => author),
       ['Grace', '© Ada'],
     );
-    assert.match(level.warnings.join(), /^The level of detail gone\/far\.glb is in no installed pack/);
+    assert.match(level.warnings.join(), /^The level of detail gone\/far\.glb is in no pack/);
     const far = await loadModel(builtLinkOf('kit/flag/far.glb'), {
       assets: (await opened(level)).assets,
       warn: assert.fail,
     });
     assert.equal(far.getObjectByName('Flag').geometry.index.count, 6);
+  });
+
+  test("finds the starter pack's levels of detail without a library", async () => {
+    const { file, lods } = starterManifest().items.find((item) => item.lods);
+    const lod = lodGroupOf('starter', readLevelFiles(lods, file));
+    const assets = withStarterPack(assetsBeside(savedScene({})), fromRoot('dist'));
+    const format = presentFile(scene([mesh('Wall', [0, 0, 0], { userData: { lod } })]));
+    const level = await buildLevel(format, '', { assets, dist: await distOf() });
+    assert.deepEqual([level.warnings, filesOf(level, 'models').length], [[], lods.length]);
+  });
+
+  test('packs the grid of a Draco model about as small as Draco does, and keeps its every bit', async () => {
+    const { attributes, index } = new TorusKnotGeometry(1, 0.3, 256, 32);
+    const { gltf, data, primitive, node } = flag();
+    for (const name of primitive.listSemantics()) primitive.getAttribute(name).dispose();
+    for (const each of [...primitive.listTargets(), ...gltf.getRoot().listAnimations(), node.getSkin()]) each.dispose();
+    node.getMesh().setWeights([]);
+    primitive.setIndices(data('SCALAR', index.array, Uint16Array));
+    primitive.setAttribute('POSITION', data('VEC3', attributes.position.array));
+    primitive.setAttribute('NORMAL', data('VEC3', attributes.normal.array));
+    gltf.createExtension(KHRDracoMeshCompression).setRequired(true);
+    const glb = await glbOf(gltf);
+    const { files } = await assertDrawnAlike(savedScene(scene([linked('knot.glb')]), { 'knot.glb': glb }));
+    assert.ok([...files.values()].reduce((sum, { bytes }) => sum + bytes.length, 0) < 1.5 * glb.length);
   });
 
   test('refuses a newer format, and a file that is not the one that was built', async () => {

@@ -75,7 +75,9 @@ export class LevelFiles {
   }
 
   private content(content: Content): Content {
-    return getOrInsert(this.contents, hashOf(content.bytes), () => content);
+    const known = getOrInsert(this.contents, hashOf(content.bytes), () => content);
+    // An image that a script names too is still an image, which drawing downloads without the scripts.
+    return known.part === 'scripts' ? Object.assign(known, content) : known;
   }
 
   /** The contents of each file. One that stands alone is the same file in every level that uses it. */

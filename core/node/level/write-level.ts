@@ -31,6 +31,7 @@ export async function writeLevel(
   const level = new Draft(format, settings, await PrivatePaths.around(services.assets, services.warn), services);
   await level.graph.settled();
   requireShapes(level);
+  for (const { severity, message } of format.diagnostics()) if (severity === 'error') services.warn(message);
 
   addNeedsOfComponents(level);
   for (const step of LEVEL_STEPS.all) await step(level);

@@ -166,7 +166,7 @@ export class PythonHost {
       // Python asks for these only when it needs them: a value in its heap would shift addresses, and so `id()`.
       timeout: () => play.setup.scriptTimeout,
       keeps_files: () => Boolean(play.setup.keepsFiles),
-      is_left_out: (path: string) => this.shipped?.isLeftOut(path) ?? false,
+      why_missing: (path: string): string => this.shipped?.whyMissing(path) ?? '',
       wheel_for: (module: string) => wheelFor(this.python, module),
       draw: (address: number, length: number) => void (play.lines = memory.floatsAt(address, length)),
       is_key_down(name: string): boolean {

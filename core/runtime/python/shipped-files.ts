@@ -16,8 +16,9 @@ export interface ScriptIndex {
   wheelFolder?: string;
 }
 
+/** It also matches whatever is below a match. */
 export const patternOf = (glob: string): RegExp =>
-  new RegExp(`^${glob.replace(/[$()+.?[\\\]^{|}]/g, '\\$&').replace(/\*+/g, '[^/]*')}$`);
+  new RegExp(`^${glob.replace(/[$()+.?[\\\]^{|}]/g, '\\$&').replace(/\*+/g, '[^/]*')}(/|$)`);
 
 /** As `path_of` in language/threepp/_files.py. */
 const pathOf = (link: string): string =>
@@ -52,8 +53,9 @@ export class ShippedFiles {
     return { files: new Map(read), folders, wholeFolders, isCutShort: false };
   }
 
-  /** Whether the author's disk may have had a file at this path of Python's. Inline source has a name in angle brackets. */
-  isLeftOut(path: string): boolean {
-    return this.tops.has(path.split('/')[1]) && !path.includes('<') && !this.absent.some((each) => each.test(path));
+  /** What the build knew of a path of Python's that leads to nothing. Inline source has a name in angle brackets. */
+  whyMissing(path: string): 'absent' | 'left out' | '' {
+    if (!this.tops.has(path.split('/')[1]) || path.includes('<')) return '';
+    return this.absent.some((each) => each.test(path)) ? 'absent' : 'left out';
   }
 }

@@ -9,7 +9,11 @@ import { currentGeometry, currentMaterial, currentTexture } from '../objects/dia
 import { loadPicture, rawPicture, sourceOf, type Picture } from '../objects/pictures';
 
 /** The `convertModel` of a source that can convert. */
-export function modelConverter(assets: AssetSource): BuildServices['convertModel'] {
+export function modelConverter(
+  assets: AssetSource & Pick<BuildServices, 'convertModel'>,
+): BuildServices['convertModel'] {
+  // A built level has its models parsed already.
+  if (assets.convertModel) return assets.convertModel;
   return assets.readModel && (async (path) => JSON.parse(fromUtf8(await assets.readModel!(path))) as JsonObject);
 }
 

@@ -20,6 +20,7 @@ export async function addFromPacks(level: LevelDraft): Promise<void> {
     // A level is drawn with the object's own material.
     if (await assets.exists(linkOfRef(ref)))
       await level.addModel(builtLinkOf(ref), linkOfRef(ref), { hasImages: false });
-    else level.warn(`The level of detail ${ref} is in no installed pack, so a generated level stands in.`);
+    else
+      level.warn(`The level of detail ${ref} is in no pack that this build can read, so a generated level stands in.`);
   }
 }

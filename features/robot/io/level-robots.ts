@@ -1,12 +1,11 @@
 // Adds to a built level the URDFs and meshes that Play reads: for a robot that its document does not hold whole, and
 // for scripts' `URDFLoader`.
 import { fromUtf8, toUtf8 } from '../../../core/document/bytes';
-import { asList, asString, type JsonObject } from '../../../core/document/json';
+import { asList, asString, type Json, type JsonObject } from '../../../core/document/json';
 import { messageOf, UserError } from '../../../core/errors';
 import { textOf } from '../../../core/io/import/text';
 import type { LevelDraft } from '../../../core/io/level-steps';
 import { entriesOf } from '../../../core/model/components/component';
-import { nodesWithUserData } from '../../../core/model/components/context';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { folderOf, normalPath, type AssetSource } from '../../../core/model/files/assets';
 import { labelOf, nodesUnder, type Node } from '../../../core/model/nodes/format';
@@ -31,15 +30,17 @@ const MESH_FACTS = /<up_axis>\s*Z_UP|^mtllib/gm;
 const PACKAGE_NAME = /<name>\s*[^<\s]+/g;
 
 export async function addRobots(level: LevelDraft): Promise<void> {
-  const { format, scripts } = level;
-  for (const node of nodesWithUserData(format)) {
-    const reason = asString(format.entryOf(node, 'missingMesh'));
+  const { format, graph, scripts } = level;
+  for (const node of nodesUnder(format)) {
+    // A node may link to a URDF as to any other model.
+    const parts = graph.partsOf(graph.objectOf(node.handle)!).map(({ userData }) => userData.missingMesh as Json);
+    const reason = [format.entryOf(node, 'missingMesh'), ...parts].map(asString).find(Boolean);
     if (reason)
       throw new UserError(
         `"${labelOf(format, node)}" would be a box. ${reason} Restore the file, then re-import the robot.`,
       );
+    if (isRobot(format, node)) await addRobot(level, node);
   }
-  for (const node of nodesUnder(format)) if (isRobot(format, node)) await addRobot(level, node);
 
   if (!loadsRobots(scripts.texts)) return;
   for (const { link, source, bytes } of scripts.files.filter((file) => isRobotFile(file.link))) {

@@ -18,6 +18,8 @@ export async function addScripts(level: LevelDraft): Promise<void> {
   const nodes = nodesWithUserData(format);
   const scripted = nodes.filter((node) => script.isOn(entriesOf(format, node)));
   if (!scripted.length) {
+    if (settings.wheelFolder || settings.include?.length)
+      level.warn('It has no script, so it ships no wheels or included files.');
     // A generator has run already, and only a script could still read its source.
     for (const node of nodes)
       if (format.entryOf(node, 'generatorSource')) level.setEntry(node, 'generatorSource', undefined);
@@ -44,7 +46,7 @@ export async function addScripts(level: LevelDraft): Promise<void> {
       );
     }
   }
-  for (const source of settings.include ?? []) await named.include({ source, link: level.linkFor(source) });
+  for (const source of settings.include ?? []) await named.include(source);
   await named.gather();
 
   scripts.texts.push(...named.texts);

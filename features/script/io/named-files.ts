@@ -31,6 +31,8 @@ const PATH_LINE = /\b([ir]?glob|listdir|scandir|walk|path\.join|Path)\s*\(|\/\s*
 const STRING_OR_COMMENT = /("""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|#.*/g;
 const PLACEHOLDER = /\{[^{}]*\}|%[-\d.]*[a-z]|\[[^\]]*\]|[*?]/g;
 const MAY_BE_PATH = /^[\p{L}\p{M}\p{N}_ ./()+*-]+$/u;
+/** Words with neither a slash nor an extension. */
+const PROSE = /^(?!.*(\/|\.\w+$)).* /;
 
 const DOCUMENT: Place = { source: '', link: '' };
 
@@ -89,10 +91,15 @@ export class NamedFiles {
   }
 
   /** What the user asks for by name is shipped, whatever it is called. */
-  async include(place: Place): Promise<void> {
+  async include(source: string): Promise<void> {
+    const normal = normalPath(source);
+    const moved = [...this.starts.values()].find(
+      (each) => each.link !== each.source && `${normal}/`.startsWith(`${each.source}/`),
+    );
+    const place = moved ? within(moved, normal.slice(moved.source.length + 1) || '.') : within(DOCUMENT, normal);
     if (await this.assets.exists(place.source)) return this.take(place);
     if (!(await this.list(place.source)).length) throw new UserError(`${place.source} was not found, or is empty.`);
-    await this.takeTree(within(place, '.'), () => true);
+    await this.takeTree(place, () => true);
   }
 
   /** A module brings more strings, and a folder is one more place to look in, so this goes on until nothing is new. */
@@ -102,7 +109,8 @@ export class NamedFiles {
       const isNew = (...key: string[]): boolean => this.tried.size < this.tried.add(key.join('\0')).size;
       for (const start of this.starts.values())
         for (const name of this.modules) if (isNew('module', start.link, name)) await this.takeModule(start, name);
-      for (const start of [...this.starts.values(), ...this.folders.values()])
+      const named = [...this.folders.values()].filter(({ link }) => !this.wholeFolders.has(link));
+      for (const start of [...this.starts.values(), ...named])
         for (const text of this.strings)
           if (isNew(`${this.listed.has(text)}`, start.link, text)) await this.takeNamed(start, text);
     }
@@ -129,7 +137,7 @@ export class NamedFiles {
       );
     // The script may append "/data.csv" to the name of a folder, which may be a placeholder.
     const relative = glob.replace(/^\*?\//, '');
-    if (!MAY_BE_PATH.test(relative) || relative.startsWith('/')) return;
+    if (!MAY_BE_PATH.test(relative) || relative.startsWith('/') || PROSE.test(relative)) return;
     // Each climb would name another folder, without end.
     if (relative.includes('..') && !this.starts.has(start.link)) return;
     const [, fixed = '', rest] = /^([^*]*\/|)([^/]*\*.*)$/.exec(relative) ?? [];
@@ -182,7 +190,7 @@ export class NamedFiles {
     const isSecret = SECRET.test(place.link);
     if (isSecret)
       this.warn(
-        `${place.source} looks private, so it is not shipped. A script that opens it will fail. Rename it to ship it.`,
+        `${place.source} looks private, so it is not shipped. A script that opens it will fail. To publish it, include it by name.`,
       );
     else await this.take(place);
     return !isSecret;
