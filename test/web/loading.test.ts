@@ -78,6 +78,8 @@ suite('loadScene', () => {
               crate instanceof THREE.Mesh,
               round([...crate.position, crate.rotation.y, ...crate.scale]),
             ],
+            // As exporters do, this walks `children` and not `traverse`.
+            walked: root.getObjectsByProperty('isMesh', true).length,
             bounds: round([...min, ...max]),
             meshes: [root, root.clone(), new THREE.ObjectLoader().parse(root.toJSON())].map((each) => meshesOf(each)),
           };

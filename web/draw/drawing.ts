@@ -11,7 +11,8 @@ export class Drawing {
   readonly level: LoadedLevel;
   private readonly batcher: Batcher;
   private readonly extras: Object3D[] = [];
-  private pass: RenderPass = { layers: undefined };
+  /** Ends the latest pass. After it, an exporter that walks `children` finds only the level's own objects. */
+  private endPass = (): void => {};
   /** The batches that the outermost render has yet to draw. A mirror renders in between, and must find them the same. */
   private pending = 0;
 
@@ -21,7 +22,7 @@ export class Drawing {
     isInstancing: boolean,
   ) {
     this.batcher = new Batcher(isInstancing, () => {
-      this.pass.layers = undefined;
+      this.endPass();
       this.pending = Math.max(0, this.pending - 1);
     });
     this.level = {
@@ -40,18 +41,23 @@ export class Drawing {
   /** @returns What the renderer is to draw beside the level's own objects. */
   prepare(camera: Camera): Object3D[] {
     const { format } = this.content.graph;
-    const pass = (this.pass = { layers: camera.layers as RenderPass['layers'] });
+    const pass: RenderPass = { layers: camera.layers };
     if (!this.pending) for (const plugin of this.plugins) plugin.beforeDraw(camera);
     const drawn = this.batcher.collect(this.content.graph.objectOf(format.root.handle)!, camera, pass);
     this.pending += drawn.filter((object) => 'isInstancedMesh' in object).length;
+    drawn.push(...this.extras);
+    const end = (this.endPass = () => void ([pass.layers, drawn.length] = [undefined, 0]));
     // A render that draws no batch does not say when it is over.
-    queueMicrotask(() => ([pass.layers, this.pending] = [undefined, 0]));
+    queueMicrotask(() => {
+      end();
+      this.pending = 0;
+    });
     if (format.kind !== 'scene') {
       const eye = new Vector3().setFromMatrixPosition(camera.matrixWorld);
       for (const { layers } of lightsBeyondBudget(this.batcher.pointLights, eye))
         (layers as LevelLayers).skippedIn = pass;
     }
-    return [...drawn, ...this.extras];
+    return drawn;
   }
 
   dispose(): void {
