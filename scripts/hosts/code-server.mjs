@@ -33,7 +33,7 @@ export function findCodeServer() {
 
 /**
  * @param {Launcher} launcher
- * @param {{ profile?: ReturnType<typeof makeProfile>, vsix?: string | string[], asksForTrust?: boolean, env?: Record<string, string> }} options
+ * @param {{ profile?: ReturnType<typeof makeProfile>, vsix?: string | string[], asksForTrust?: boolean, hasProxy?: boolean, env?: Record<string, string> }} options
  */
 export async function startCodeServer([program, ...leading], options) {
   const { profile = makeProfile(), vsix, asksForTrust, env: extra } = options;
@@ -50,13 +50,8 @@ export async function startCodeServer([program, ...leading], options) {
     if (status !== 0) throw new Error(`code-server did not install ${file}:\n${stderr}`);
   }
 
-  const flags = [
-    '--bind-addr',
-    '127.0.0.1:0',
-    '--disable-proxy',
-    '--disable-getting-started-override',
-    '--ignore-last-opened',
-  ];
+  const flags = ['--bind-addr', '127.0.0.1:0', '--disable-getting-started-override', '--ignore-last-opened'];
+  if (!options.hasProxy) flags.push('--disable-proxy');
   if (!asksForTrust) flags.push('--disable-workspace-trust');
   const server = spawn(program, [...common, ...flags], { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
   const { exited, stop } = supervise(server);

@@ -44,6 +44,9 @@ async function assertWorks({ command }) {
   assertExit(await run('check', 'scene.json'), 0);
   const stdout = 'landed at 0.50\nepisode 0: 180 frames, 3 s sim, 1 script(s), 0 error(s), 2 bodies, 0 sensor(s)\n';
   assert.deepEqual(await run('play', 'scene.json', '--seconds=3'), { code: 0, stdout, stderr: '' });
+  const built = await run('build', 'scene.json', '-o', 'site');
+  assertExit(built, 0);
+  assert.match(built.stdout, /^python\b[^]*^physics\b/m);
 }
 
 const filesIn = (folder) =>
@@ -71,7 +74,7 @@ suite('installing', function () {
     packed = await installGlobally(path.join(folder, fs.readdirSync(folder)[0]));
   });
 
-  test('from npm pack, the command sets, checks and plays a scene with a script', () => assertWorks(packed));
+  test('from npm pack, the command sets, checks, plays and builds a scene with a script', () => assertWorks(packed));
 
   longTest(
     "the example of the API's manual type-checks against the package, and prints what the manual says",

@@ -99,6 +99,8 @@ suite('Play', () => {
       await restricted.command('Scenewright: Play');
       await restricted.notification('needs a trusted workspace').waitFor();
       assert.equal(await tab.button('Stop').isEnabled(), false);
+      await restricted.command('Scenewright: Preview in Browser');
+      await restricted.notification("A preview runs the scene's scripts").waitFor();
       await tab.select('Maker');
       await tab.button('Regenerate').click();
       await restricted.notification("Regenerate runs the scene's Python").waitFor();
