@@ -36,7 +36,7 @@ function order(gltf: Document, primitives: readonly Primitive[]): void {
   }
 
   for (const attribute of attributes) {
-    const [old, size] = [attribute.getArray()!, attribute.getElementSize()];
+    const [old, size] = [attribute.getArray() as Uint32Array, attribute.getElementSize()];
     const values = old.slice(0, places.size * size);
     for (const [from, to] of places) values.set(old.subarray(from * size, (from + 1) * size), to * size);
     attribute.setArray(values);
@@ -51,7 +51,7 @@ function order(gltf: Document, primitives: readonly Primitive[]): void {
 
 /** For each vertex, the first that equals it in every attribute. */
 function firstEqualVertices(attributes: readonly Accessor[]): Uint32Array {
-  const columns = attributes.map((attribute) => [attribute.getArray()!, attribute.getElementSize()] as const);
+  const columns = attributes.map((attribute) => [attribute.getArray() as Uint32Array, attribute.getElementSize()] as const);
   const firsts = new Map<string, number>();
   return Uint32Array.from({ length: attributes[0]!.getCount() }, (_, vertex) => {
     const key = columns.map(([values, size]) => values.subarray(vertex * size, (vertex + 1) * size).join()).join();
