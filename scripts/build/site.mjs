@@ -156,6 +156,8 @@ export async function buildSite(dist) {
   for (const text of noticesOf(['node_modules/meshoptimizer'])) notices.set(text, [worker]);
   const chunks = await bundlePage(runtime);
   const main = /** @type {Chunk} */ (chunks.find(({ isEntry }) => isEntry));
+  const license = fs.readFileSync(fromRoot('LICENSE'), 'utf8').trim();
+  notices.set(`Scenewright (MIT)\n\n${license}`, [`${FOLDER}/${main.fileName}`]);
   for (const [chunk, needs] of needsOfChunks(chunks, main)) {
     const name = add(chunk.fileName, chunk.code, needs);
     for (const text of noticesOf(chunk.inputs)) notices.set(text, [...(notices.get(text) ?? []), name]);
