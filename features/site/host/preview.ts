@@ -58,9 +58,11 @@ export async function previewInBrowser(view: SceneView): Promise<void> {
     throw error;
   });
   // Asked each time, since the user may have closed the forwarded port.
-  const external = await vscode.env.asExternalUri(vscode.Uri.parse(local));
+  // code-server drops the path of an address, so that is added afterward.
+  const { origin, pathname } = new URL(local);
+  const external = await vscode.env.asExternalUri(vscode.Uri.parse(`${origin}/`));
   preview.server.allowHost(external.authority);
-  await vscode.env.openExternal(external);
+  await vscode.env.openExternal(external.with({ path: external.path.replace(/\/?$/, pathname) }));
 }
 
 export function stopPreview(document: SceneDocument): void {

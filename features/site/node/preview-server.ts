@@ -71,7 +71,7 @@ export class PreviewServer {
     };
     if (!this.hostnames.has(hostnameOf(headers.host ?? ''))) return send(403, 'This preview is for another address.');
     const [, secret, slash, rest] = /^\/([^/?]*)(\/?)([^?]*)/.exec(url) ?? [];
-    if (secret !== this.secret) return send(404, 'Not found.');
+    if (secret !== this.secret) return send(404, 'To see a preview, run "Scenewright: Preview in Browser".');
     if (method !== 'GET' && method !== 'HEAD') return send(405, 'Only GET and HEAD.', { allow: 'GET, HEAD' });
     // Relative, since a proxy may have put folders in front.
     if (!slash) return send(302, '', { location: `${secret}/` });
