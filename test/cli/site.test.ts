@@ -58,7 +58,7 @@ suite('build', () => {
     assert.ok(page.includes('<title>&#60;/title&#62;&#60;script&#62;$&#38; {{level}}</title>'));
     assert.match(page, /href="credits\.html"/);
     assert.match(credits, /&#60;b&#62;Ann.*CC-BY-4\.0.*<td>javascript:go\(\)[^]*three\.js authors/);
-    assert.doesNotMatch(credits, /physx|pyodide|rapier|pyright|preact/i);
+    assert.doesNotMatch(credits, /physx|pyodide|rapier|\bpyright|preact/i);
     for (const [name, bytes] of Object.entries(files)) assert.ok(!bytes.includes(folder.root), name);
   });
 

@@ -4,9 +4,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { openBuiltLevel } from '../../core/scene/built-level';
 import { longTest } from '../support/long';
-import { floor, mesh, python, scene, sun } from '../support/scenes';
+import { floor, group, mesh, python, scene, sun } from '../support/scenes';
 import { eventually } from '../support/until';
-import { opened, workbench } from './shared';
+import { drawnIn, loadObject } from '../unit/converting';
+import { STL } from '../unit/model-files';
+import { jsonOf, opened, workbench } from './shared';
 import { Workbench } from './workbench';
 
 const GREETER = python`
@@ -49,6 +51,15 @@ suite('Publishing', () => {
     await workbench.command('Scenewright: Build for the Web');
     await eventually(async () => assert.equal((await levelIn(site)).file.object.children[0].name, 'Chest'));
     assert.deepEqual(fs.readFileSync(file), original);
+  });
+
+  longTest('Export bakes a scene with its linked model', async () => {
+    const linking = group('Wedge', [], { threeppAsset: { path: 'wedge.stl' } });
+    await opened({ 'yard.scene.json': scene([linking]), 'wedge.stl': STL });
+    await workbench.command('Scenewright: Export');
+    await workbench.answerFileDialog(workbench.latest('whole.scene.json'));
+    await workbench.notification('Exported whole.scene.json').waitFor();
+    assert.equal(drawnIn(loadObject(jsonOf(workbench.latest('whole.scene.json')))).length, 1);
   });
 
   longTest('Preview in Browser plays behind a proxy, follows edits, and ends with its document', async () => {
