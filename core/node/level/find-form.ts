@@ -1,5 +1,5 @@
 // Finds the whole numbers behind an array. A model that was compressed once still lies on its compressor's grid.
-import { sortable, valuesOf, type NumberForm } from '../../scene/packed/number-forms';
+import { octahedralInts, sortable, valuesOf, type NumberForm } from '../../scene/packed/number-forms';
 
 export interface Formed {
   form: NumberForm;
@@ -12,7 +12,7 @@ export interface Formed {
 
 type Values = Float32Array | Float64Array;
 
-const { abs, fround, round } = Math;
+const { fround, round } = Math;
 /** A wrong form fails on this many items, so the rest need not be tried. */
 const SAMPLE_ITEMS = 48;
 const range = (from: number, to: number): number[] => Array.from({ length: to - from + 1 }, (_, i) => from + i);
@@ -51,23 +51,6 @@ function linearInts(values: Values, [kind, factor = 1, ...origin]: NumberForm): 
   const ints = new Int32Array(values.length);
   for (let i = 0; i < ints.length; i++)
     ints[i] = round(kind === 'grid' ? (values[i]! - origin[i % origin.length]!) / factor : values[i]! * factor);
-  return ints;
-}
-
-function octahedralInts(values: Values, steps: number): Int32Array {
-  const ints = new Int32Array((values.length / 3) * 2);
-  for (let i = 0, at = 0; i < values.length; i += 3) {
-    const [x, y, z] = [values[i]!, values[i + 1]!, values[i + 2]!];
-    const sum = abs(x) + abs(y) + abs(z);
-    const [s, t] = x < 0 ? [(y < 0 ? -1 : 1) * (sum - abs(z)), (z < 0 ? -1 : 1) * (sum - abs(y))] : [y, z];
-    let [u, v] = [round(((s / sum + 1) * steps) / 2), round(((t / sum + 1) * steps) / 2)];
-    // Two points of the border mean each direction there, and round differently. These are Draco's choices.
-    if (u % steps === 0 && v % steps === 0) u = v = steps;
-    else if (u === (2 * v > steps ? 0 : steps)) v = steps - v;
-    else if (v === (2 * u > steps ? 0 : steps)) u = steps - u;
-    ints[at++] = u;
-    ints[at++] = v;
-  }
   return ints;
 }
 

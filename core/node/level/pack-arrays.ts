@@ -1,7 +1,13 @@
 // Writes the packs that core/scene/packed reads. Nothing is lost: each value comes back with the same bits.
 import { joinBytes, toUtf8 } from '../../document/bytes';
 import { LOOSE, RECENT_EDGES, SPELLED, stepsInOrder, TriangleWalk } from '../../scene/packed/triangles';
-import { predict, type ArrayHeader, type GroupHeader, type Predictor } from '../../scene/packed/unpack-arrays';
+import {
+  predictorFor,
+  type ArrayHeader,
+  type GroupHeader,
+  type Mesh,
+  type Predictor,
+} from '../../scene/packed/unpack-arrays';
 import { formsOf, type Formed } from './find-form';
 
 export interface NumberArray {
@@ -18,7 +24,7 @@ export interface PackedGroup {
 /** A run of unsigned integers with like statistics. */
 type Stream = Int32Array;
 
-const PREDICTORS: Predictor[] = [0, 1, 2];
+const PREDICTORS: Predictor[] = [0, 1, 2, 3];
 /** Ways of storing an array are compared on no more items than this. */
 const TRIAL_ITEMS = 20_000;
 
@@ -32,9 +38,11 @@ export function packGroup(items: number, arrays: readonly NumberArray[], corners
   const walk = corners.length ? new TriangleWalk(items) : undefined;
   const streams = walk ? triangleStreams(corners, walk) : [];
   const steps = walk?.finish() ?? stepsInOrder(items);
-  const headers = arrays.map((array) => {
-    const { formed, header } = bestWay(array, steps);
-    streams.push(...tableStreams(formed), ...valueStreams(formed, header, steps));
+  const mesh: Mesh = { steps, corners };
+  const headers = arrays.map((array, i) => {
+    const { formed, header } = bestWay(array, mesh);
+    streams.push(...tableStreams(formed), ...valueStreams(formed, header, mesh));
+    if (!i && walk && array.size === 3) mesh.points = array.values;
     return header;
   });
   return { header: [items, corners.length / 3, ...headers], bytes: joinBytes(streams.map(planesOf)) };
@@ -66,13 +74,14 @@ function triangleStreams(corners: readonly number[], walk: TriangleWalk): Stream
   return [codes, Int32Array.from(spelled)];
 }
 
-function bestWay({ values, size }: NumberArray, steps: Int32Array): { formed: Formed; header: ArrayHeader } {
+function bestWay({ values, size }: NumberArray, mesh: Mesh): { formed: Formed; header: ArrayHeader } {
+  const { steps, points } = mesh;
   const trial = steps.subarray(0, 4 * TRIAL_ITEMS);
   const ways = formsOf(values, size).flatMap((formed) =>
-    PREDICTORS.flatMap((predictor) =>
+    PREDICTORS.slice(0, points && formed.form[0] === 'octahedral' ? 4 : 3).flatMap((predictor) =>
       ([0, 1] as const).map((repeats) => {
         const header: ArrayHeader = [formed.width, formed.form, predictor, repeats];
-        const stored = (bitsIn(valueStreams(formed, header, trial)) * steps.length) / trial.length;
+        const stored = (bitsIn(valueStreams(formed, header, { ...mesh, steps: trial })) * steps.length) / trial.length;
         return { formed, header, bits: stored + bitsIn(tableStreams(formed)) + 4 * JSON.stringify(header).length };
       }),
     ),
@@ -83,7 +92,8 @@ function bestWay({ values, size }: NumberArray, steps: Int32Array): { formed: Fo
 const tableStreams = ({ table }: Formed): Stream[] =>
   table ? [table.map((bits, i) => zigzag(bits - (table[i - 1] ?? 0)))] : [];
 
-function valueStreams({ ints }: Formed, [width, , predictor, repeats]: ArrayHeader, steps: Int32Array): Stream[] {
+function valueStreams({ ints }: Formed, header: ArrayHeader, mesh: Mesh): Stream[] {
+  const [[width, , , repeats], { steps }, predict] = [header, mesh, predictorFor(ints, header, mesh)];
   const items = steps.length / 4;
   const lanes = Array.from({ length: width }, () => new Int32Array(items));
   const [distances, latest] = [new Int32Array(items), new Map<number, number>()];
@@ -92,7 +102,7 @@ function valueStreams({ ints }: Formed, [width, , predictor, repeats]: ArrayHead
     const at = steps[4 * step]! * width;
     let [hash, errors] = [0, 0];
     for (let lane = 0; lane < width; lane++) {
-      errors |= lanes[lane]![stored] = zigzag(ints[at + lane]! - predict(ints, steps, step, width, predictor, lane));
+      errors |= lanes[lane]![stored] = zigzag(ints[at + lane]! - predict(step, lane));
       hash = Math.imul(hash ^ (hash >>> 13) ^ ints[at + lane]!, 0x9e3779b1);
     }
     if (repeats) {

@@ -64,6 +64,8 @@ export function packDocument(file: JsonObject): Uint8Array[] {
     ].flatMap(({ path, value }) =>
       isNumbers(asObject(value).array) ? { path: [...at, ...path, 'array'], ...arrayOf(asObject(value)) } : [],
     );
+    // Positions go first, since they predict normals.
+    found.sort((a, b) => Number(b.path.at(-2) === 'position') - Number(a.path.at(-2) === 'position'));
     const itemsIn = ({ values, size }: NumberArray) =>
       Number.isInteger(size) && size > 0 && size <= MAX_ITEM_SIZE ? values.length / size : NaN;
     const items = found[0] ? itemsIn(found[0]) : NaN;

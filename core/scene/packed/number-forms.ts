@@ -1,5 +1,5 @@
 // How whole numbers stand for an array's values. A writer uses a form only if it gives back every value exactly.
-const { fround, abs, max, sqrt } = Math;
+const { fround, abs, max, round, sqrt } = Math;
 
 export type NumberForm =
   /** Integers and decimals. */
@@ -54,4 +54,22 @@ function unitVectors(ints: Int32Array, steps: number): Float32Array {
     values[at++] = z * inverse;
   }
   return values;
+}
+
+/** The vectors may have any length. */
+export function octahedralInts(values: ArrayLike<number>, steps: number): Int32Array {
+  const ints = new Int32Array((values.length / 3) * 2);
+  for (let i = 0, at = 0; i < values.length; i += 3) {
+    const [x, y, z] = [values[i]!, values[i + 1]!, values[i + 2]!];
+    const sum = abs(x) + abs(y) + abs(z);
+    const [s, t] = x < 0 ? [(y < 0 ? -1 : 1) * (sum - abs(z)), (z < 0 ? -1 : 1) * (sum - abs(y))] : [y, z];
+    let [u, v] = [round(((s / sum + 1) * steps) / 2), round(((t / sum + 1) * steps) / 2)];
+    // Two points of the border mean each direction there, and round differently. These are Draco's choices.
+    if (u % steps === 0 && v % steps === 0) u = v = steps;
+    else if (u === (2 * v > steps ? 0 : steps)) v = steps - v;
+    else if (v === (2 * u > steps ? 0 : steps)) u = steps - u;
+    ints[at++] = u;
+    ints[at++] = v;
+  }
+  return ints;
 }

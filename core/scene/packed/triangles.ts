@@ -99,3 +99,21 @@ export function stepsInOrder(count: number): Int32Array {
   }
   return steps;
 }
+
+/** For each vertex, the sum of its triangles' normals, by area. */
+export function surfaceNormals(points: ArrayLike<number>, corners: ArrayLike<number>): Float64Array {
+  const normals = new Float64Array(points.length);
+  for (let at = 0; at < corners.length; at += 3) {
+    const [a, b, c] = [3 * corners[at]!, 3 * corners[at + 1]!, 3 * corners[at + 2]!];
+    for (let axis = 0; axis < 3; axis++) {
+      const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+      const cross =
+        (points[b + u]! - points[a + u]!) * (points[c + v]! - points[a + v]!) -
+        (points[b + v]! - points[a + v]!) * (points[c + u]! - points[a + u]!);
+      normals[a + axis]! += cross;
+      normals[b + axis]! += cross;
+      normals[c + axis]! += cross;
+    }
+  }
+  return normals;
+}

@@ -1,11 +1,21 @@
 // Reads the packs that hold a built document's long arrays of numbers. A page loads this only for a level that has any.
 import { fromUtf8 } from '../../document/bytes';
 import { valueAt, type JsonObject, type Path } from '../../document/json';
-import { floatsFrom, valuesOf, type NumberForm } from './number-forms';
-import { LOOSE, SPELLED, stepsInOrder, TriangleWalk } from './triangles';
+import { floatsFrom, octahedralInts, valuesOf, type NumberForm } from './number-forms';
+import { LOOSE, SPELLED, stepsInOrder, surfaceNormals, TriangleWalk } from './triangles';
 
-/** 0 is nothing, 1 a neighbor, and 2 a parallelogram, or else the line through the last two items. */
-export type Predictor = 0 | 1 | 2;
+/**
+ * 0 is nothing, 1 a neighbor, and 2 a parallelogram, or else the line through the last two items. 3 is for octahedral
+ * normals: that of the surface, whose points are the group's first array.
+ */
+export type Predictor = 0 | 1 | 2 | 3;
+
+/** What the arrays of a group are predicted from. */
+export interface Mesh {
+  steps: Int32Array;
+  corners?: ArrayLike<number>;
+  points?: ArrayLike<number>;
+}
 
 /** `width` is the integers in each item. An item that `repeats` an earlier one is stored as the distance to it. */
 export type ArrayHeader = [width: number, form: NumberForm, predictor: Predictor, repeats: 0 | 1];
@@ -13,12 +23,22 @@ export type ArrayHeader = [width: number, form: NumberForm, predictor: Predictor
 /** Arrays with equally many items. With triangles, those are a mesh's index, and the arrays are its attributes. */
 export type GroupHeader = [items: number, triangles: number, ...arrays: ArrayHeader[]];
 
-export function predict(ints: Int32Array, steps: Int32Array, step: number, width: number, by: Predictor, lane: number) {
-  if (!by || !step) return 0;
-  const near = ints[steps[4 * step + 1]! * width + lane]!;
-  return by === 1
-    ? near
-    : near + ints[steps[4 * step + 2]! * width + lane]! - ints[steps[4 * step + 3]! * width + lane]!;
+/** Gives the expected integer of an item, from those of the earlier steps in `ints`. */
+export function predictorFor(
+  ints: Int32Array,
+  [width, form, predictor]: ArrayHeader,
+  { steps, corners, points }: Mesh,
+): (step: number, lane: number) => number {
+  if (predictor === 3) {
+    const normals = octahedralInts(surfaceNormals(points!, corners!), form[1]!);
+    return (step, lane) => normals[2 * steps[4 * step]! + lane]!;
+  }
+  return (step, lane) => {
+    if (!predictor || !step) return 0;
+    const near = ints[steps[4 * step + 1]! * width + lane]!;
+    if (predictor === 1) return near;
+    return near + ints[steps[4 * step + 2]! * width + lane]! - ints[steps[4 * step + 3]! * width + lane]!;
+  };
 }
 
 class PackReader {
@@ -33,9 +53,14 @@ class PackReader {
   *arrays(): Generator<ArrayLike<number>> {
     for (const [items, triangles, ...arrays] of this.groups) {
       const walk = triangles ? new TriangleWalk(items) : undefined;
-      if (walk) yield this.corners(triangles, walk);
-      const steps = walk?.finish() ?? stepsInOrder(items);
-      for (const header of arrays) yield this.values(header, steps);
+      const corners = walk && this.corners(triangles, walk);
+      if (corners) yield corners;
+      const mesh: Mesh = { corners, steps: walk?.finish() ?? stepsInOrder(items) };
+      for (const header of arrays) {
+        const values = this.values(header, mesh);
+        mesh.points ??= values;
+        yield values;
+      }
     }
   }
 
@@ -72,20 +97,22 @@ class PackReader {
     return corners;
   }
 
-  private values([width, form, predictor, repeats]: ArrayHeader, steps: Int32Array): ArrayLike<number> {
+  private values(header: ArrayHeader, mesh: Mesh): ArrayLike<number> {
+    const [[width, form, , repeats], { steps }] = [header, mesh];
     const items = steps.length / 4;
     const table = form[0] === 'table' ? this.signed(form[1]) : undefined;
     table?.forEach((_, i) => (table[i]! += table[i - 1] ?? 0));
     const distances = repeats ? this.unsigned(items) : undefined;
     const stored = distances?.reduce((sum, distance) => sum + +!distance, 0) ?? items;
     const ints = new Int32Array(items * width);
+    const predict = predictorFor(ints, header, mesh);
     for (let lane = 0; lane < width; lane++) {
       const errors = this.signed(stored);
       for (let step = 0, used = 0; step < items; step++) {
         const distance = distances?.[step];
         ints[steps[4 * step]! * width + lane] = distance
           ? ints[steps[4 * (step - distance)]! * width + lane]!
-          : predict(ints, steps, step, width, predictor, lane) + errors[used++]!;
+          : predict(step, lane) + errors[used++]!;
       }
     }
     return valuesOf(ints, form, table && floatsFrom(table));
