@@ -18,10 +18,12 @@ const FOLDER = 'code';
  */
 const NEEDS = [
   [/^web\/(site\/(player|prefetch)|play\/run)\.ts$/, 'play'],
+  [/^features\/(behavior|sound|walker)\/web\//, 'play'],
   [/physx-js-webidl/, 'physics'],
   [/rapier(3d|_wasm)/, 'rapier'],
   [/pyodide|^python[._]|^threepp\.json$/, 'python'],
   [/^core\/scene\/models\/gltf\.ts$/, 'gltf'],
+  [/\/RectAreaLightUniformsLib\.js$/, 'area-lights'],
   [/\/HDRLoader\.js$/, 'hdr'],
   [/\/EXRLoader\.js$/, 'exr'],
   [/^web\/load\/(unbuilt|components)\.ts$/, null],
@@ -49,6 +51,23 @@ function runtimeFilesIn(dist) {
 }
 
 /**
+ * Takes three.js from its sources, so that a class which only Play uses is in Play's chunk. Its own build is one module.
+ * @type {import('rolldown').Plugin}
+ */
+const threeByModule = {
+  name: 'three-by-module',
+  resolveId: (name) => (name === 'three' ? { id: fromRoot('node_modules/three/src/Three.js'), moduleSideEffects: false } : null),
+  transform: {
+    filter: { id: /\.glsl\.js$/ },
+    // The sources keep the shaders' comments and layout. Lines stay, for the preprocessor.
+    handler: (code) =>
+      code.replace(/(?<=\/\* glsl \*\/ ?`)[^`]*/g, (shader) =>
+        shader.replace(/\/\/.*|\/\*[^]*?\*\//g, '').replace(/\s*\n\s*/g, '\n'),
+      ),
+  },
+};
+
+/**
  * esbuild compiles, with the plugins of every other bundle. It makes a chunk for each set of importers, so Rolldown
  * then joins the chunks that always load together, and adds what they use of three.js.
  * @param {ReturnType<typeof runtimeFilesIn>} runtime
@@ -72,6 +91,7 @@ async function bundlePage(runtime) {
     // Pyodide's glue has a branch for CommonJS, which it never takes here.
     checks: { commonJsVariableInEsm: false },
     plugins: [
+      threeByModule,
       {
         name: 'compiled',
         resolveId: (name, importer = '') => [path.resolve(importer, '..', name)].find((id) => texts.has(id)),

@@ -1,13 +1,34 @@
-import * as THREE from 'three/src/constants.js';
+// prettier-ignore
+import {
+  AddEquation, AddOperation, AdditiveBlending, AlwaysDepth, BackSide, ClampToEdgeWrapping, ConstantAlphaFactor,
+  ConstantColorFactor, CubeReflectionMapping, CubeRefractionMapping, CustomBlending, DoubleSide, DstAlphaFactor,
+  DstColorFactor, EqualDepth, EquirectangularReflectionMapping, EquirectangularRefractionMapping, FrontSide,
+  GreaterDepth, GreaterEqualDepth, LessDepth, LessEqualDepth, LinearFilter, LinearMipmapLinearFilter,
+  LinearMipmapNearestFilter, MaterialBlending, MaxEquation, MinEquation, MirroredRepeatWrapping, MixOperation,
+  MultiplyBlending, MultiplyOperation, NearestFilter, NearestMipmapLinearFilter, NearestMipmapNearestFilter, NeverDepth,
+  NoBlending, NormalBlending, NotEqualDepth, OneFactor, OneMinusConstantAlphaFactor, OneMinusConstantColorFactor,
+  OneMinusDstAlphaFactor, OneMinusDstColorFactor, OneMinusSrcAlphaFactor, OneMinusSrcColorFactor, RepeatWrapping,
+  ReverseSubtractEquation, SrcAlphaFactor, SrcAlphaSaturateFactor, SrcColorFactor, SubtractEquation,
+  SubtractiveBlending, UVMapping, ZeroFactor,
+} from 'three/src/constants.js';
 import type { Json, JsonObject } from '../../document/json';
 
 const CONSTANT_KEY = /^(blending|blend(Src|Dst|Equation)(Alpha)?|side|combine|depthFunc|mapping|wrap|m(in|ag)Filter)$/;
 
-const CONSTANT_NAME = /(Side|Blending|Operation|Depth|Equation|Factor|Mapping|Wrapping|Filter)$/;
-
-export const CONSTANTS = new Map(
-  Object.entries(THREE).filter(([name]) => CONSTANT_NAME.test(name)) as [string, number][],
-);
+// Listed by name, since a lookup in the module would keep a page's bundler from tree-shaking three.js.
+// prettier-ignore
+export const CONSTANTS = new Map<string, number>(Object.entries({
+  AddEquation, AddOperation, AdditiveBlending, AlwaysDepth, BackSide, ClampToEdgeWrapping, ConstantAlphaFactor,
+  ConstantColorFactor, CubeReflectionMapping, CubeRefractionMapping, CustomBlending, DoubleSide, DstAlphaFactor,
+  DstColorFactor, EqualDepth, EquirectangularReflectionMapping, EquirectangularRefractionMapping, FrontSide,
+  GreaterDepth, GreaterEqualDepth, LessDepth, LessEqualDepth, LinearFilter, LinearMipmapLinearFilter,
+  LinearMipmapNearestFilter, MaterialBlending, MaxEquation, MinEquation, MirroredRepeatWrapping, MixOperation,
+  MultiplyBlending, MultiplyOperation, NearestFilter, NearestMipmapLinearFilter, NearestMipmapNearestFilter, NeverDepth,
+  NoBlending, NormalBlending, NotEqualDepth, OneFactor, OneMinusConstantAlphaFactor, OneMinusConstantColorFactor,
+  OneMinusDstAlphaFactor, OneMinusDstColorFactor, OneMinusSrcAlphaFactor, OneMinusSrcColorFactor, RepeatWrapping,
+  ReverseSubtractEquation, SrcAlphaFactor, SrcAlphaSaturateFactor, SrcColorFactor, SubtractEquation,
+  SubtractiveBlending, UVMapping, ZeroFactor,
+}));
 
 /** Values of a texture's `encoding`. threepp still reads it, where three.js now reads `colorSpace`. */
 export const THREEPP_LINEAR = 3000;
@@ -18,7 +39,7 @@ export function withConstants(entry: JsonObject): JsonObject {
   const members = Object.entries(entry).flatMap(([key, value]): [string, Json | undefined][] => {
     if (!CONSTANT_KEY.test(key)) return [[key, value]];
     const number = Array.isArray(value)
-      ? value.map((wrap) => numberOf(wrap) ?? THREE.ClampToEdgeWrapping)
+      ? value.map((wrap) => numberOf(wrap) ?? ClampToEdgeWrapping)
       : numberOf(value);
     return number === undefined ? [] : [[key, number]];
   });

@@ -35,6 +35,9 @@ export async function writeLevel(
 
   addNeedsOfComponents(level);
   for (const step of LEVEL_STEPS.all) await step(level);
+  // A script may make such a light.
+  if (level.needs.has('python') || level.graph.scene.getObjectByProperty('type', 'RectAreaLight'))
+    level.needs.add('area-lights');
   if (format instanceof SceneFormat) {
     await addSceneLinks(level, format.holder.value);
     await addLinkedModels(level);
