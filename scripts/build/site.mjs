@@ -56,7 +56,8 @@ function runtimeFilesIn(dist) {
  */
 const threeByModule = {
   name: 'three-by-module',
-  resolveId: (name) => (name === 'three' ? { id: fromRoot('node_modules/three/src/Three.js'), moduleSideEffects: false } : null),
+  resolveId: (name) =>
+    name === 'three' ? { id: fromRoot('node_modules/three/src/Three.js'), moduleSideEffects: false } : null,
   transform: {
     filter: { id: /\.glsl\.js$/ },
     // The sources keep the shaders' comments and layout. Lines stay, for the preprocessor.

@@ -95,6 +95,13 @@ suite('a legacy scene', () => {
     const others = (await check(open(legacyScene()))).filter(({ message }) => !message.includes('ObjectLoader'));
     assert.deepEqual([warnings, logged, others], [[], [], []]);
     for (const [name, number] of CONSTANTS) assert.equal(number, THREE[name], name);
+    const isWanted = (name) =>
+      /(Side|Blending|Operation|Depth|Equation|Factor|(?<!Tone)Mapping|Wrapping|Filter)$/.test(name);
+    const wanted = Object.keys(THREE).filter((name) => isWanted(name) && !/MipMap/.test(name));
+    assert.deepEqual(
+      wanted.filter((name) => !CONSTANTS.has(name)),
+      [],
+    );
   });
 
   test('shows damaged faces as a box, and says what is wrong', async () => {

@@ -50,7 +50,9 @@ function hall() {
 
 suite("A built site's page", () => {
   const scenes = { still: still(), hall: hall(), falling: scene([sun(), floor(), body('Box')]) };
-  const project = folderWith(Object.fromEntries(Object.entries(scenes).map(([name, file]) => [`${name}.scene.json`, file])));
+  const project = folderWith(
+    Object.fromEntries(Object.entries(scenes).map(([name, file]) => [`${name}.scene.json`, file])),
+  );
   let server, page;
 
   suiteSetup(async () => {
@@ -95,12 +97,18 @@ suite("A built site's page", () => {
     assert.ok((await difference()) < 0.002);
 
     await page.setViewportSize({ width: 500, height: 200 });
-    await page.waitForFunction(() => ['500,200'].includes(`${['width', 'height'].map((key) => document.querySelector('canvas')[key])}`));
+    await page.waitForSelector('canvas[width="500"][height="200"]');
   });
 
   test("a still scene's site has no code of Play, and one with bodies has no Python", () => {
-    const codeOf = (name) => fs.readdirSync(project.at(`${name}/code`)).map((file) => file + (file.endsWith('.js') ? project.text(`${name}/code/${file}`) : ''));
-    const has = (name) => [/^physx/, /PxScene/, /^pyodide/, /loadPyodide\s*[=(]\s*async|_createPyodideModule/, /^rapier/, /AudioBufferSourceNode/, /KHR_materials_unlit/].map((pattern) => Number(codeOf(name).some((text) => pattern.test(text))));
+    const codeOf = (name) =>
+      fs
+        .readdirSync(project.at(`${name}/code`))
+        .map((file) => file + (file.endsWith('.js') ? project.text(`${name}/code/${file}`) : ''));
+    const has = (name) =>
+      [/^physx/, /PxScene/, /^pyodide/, /PyObject/, /^rapier/, /AudioBufferSourceNode/, /KHR_materials_unlit/].map(
+        (pattern) => Number(codeOf(name).some((text) => pattern.test(text))),
+      );
     assert.deepEqual(['still', 'falling', 'hall'].map(has), [
       [0, 0, 0, 0, 0, 0, 0],
       [1, 1, 0, 0, 0, 1, 0],
@@ -114,7 +122,8 @@ suite("A built site's page", () => {
       assert.deepEqual([state, pattern.test(message)], ['failed', true], message);
       server.answers.clear();
     };
-    const lose = (name, pattern) => server.answers.set(pathOf(name, pattern), (response) => response.writeHead(404).end());
+    const lose = (name, pattern) =>
+      server.answers.set(pathOf(name, pattern), (response) => response.writeHead(404).end());
     await openTab();
     await failsWith(pathToFileURL(project.at('still/index.html')).href, /needs a web server/);
     lose('still', /main-.*\.js$/);

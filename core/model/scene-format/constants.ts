@@ -38,9 +38,7 @@ export const THREEPP_SRGB = 3001;
 export function withConstants(entry: JsonObject): JsonObject {
   const members = Object.entries(entry).flatMap(([key, value]): [string, Json | undefined][] => {
     if (!CONSTANT_KEY.test(key)) return [[key, value]];
-    const number = Array.isArray(value)
-      ? value.map((wrap) => numberOf(wrap) ?? ClampToEdgeWrapping)
-      : numberOf(value);
+    const number = Array.isArray(value) ? value.map((wrap) => numberOf(wrap) ?? ClampToEdgeWrapping) : numberOf(value);
     return number === undefined ? [] : [[key, number]];
   });
   return Object.fromEntries(members);
