@@ -43,13 +43,13 @@ export default {
     ),
     forbid(
       'cli-only',
-      { pathNot: ['^(cli|workers|kit/cli)/', '^registry/cli', side('cli')] },
+      { pathNot: ['^(cli|workers|kit/cli|web/vite)/', '^registry/cli', side('cli')] },
       { path: ['^kit/cli/', side('cli')] },
     ),
     ...[{ dependencyTypes: ['core'] }, { path: ['^core/node/', side('node')] }].map((to) =>
       forbid(
         'node-only',
-        { pathNot: ['^(core/node|kit/(host|cli)|extension|cli|workers)/', side('node|host|cli')] },
+        { pathNot: ['^(core/node|kit/(host|cli)|extension|cli|workers|web/vite)/', side('node|host|cli')] },
         to,
       ),
     ),

@@ -21,7 +21,12 @@ const TARGETS = [
     external: ['vscode'],
   },
   { ...FOR_NODE, entryPoints: { cli: 'cli/main.ts' }, splitting: true, chunkNames: 'cli-[name]-[hash]' },
-  { ...FOR_NODE, entryPoints: { api: 'cli/api/index.ts' }, splitting: true, chunkNames: 'api-[name]-[hash]' },
+  {
+    ...FOR_NODE,
+    entryPoints: { api: 'cli/api/index.ts', vite: 'web/vite/index.ts' },
+    splitting: true,
+    chunkNames: 'api-[name]-[hash]',
+  },
   { ...FOR_NODE, entryPoints: { 'player-process': 'workers/player-process.ts' } },
   { ...FOR_NODE, entryPoints: { 'reaper-process': 'core/node/reaper-process.ts' } },
   { ...FOR_NODE, entryPoints: { 'git-driver': 'cli/git-driver.ts' } },

@@ -20,6 +20,6 @@ const isSquare = (e: readonly number[], a: number, b: number): boolean =>
 /** three.js lights an instance wrongly if its matrix mirrors or shears. */
 export function isInstanceMatrix(matrix: Matrix4): boolean {
   const e = matrix.elements;
-  const isUpright = isSquare(e, 0, 4) && isSquare(e, 0, 8) && isSquare(e, 4, 8) && matrix.determinantAffine() > 0;
+  const isUpright = isSquare(e, 0, 4) && isSquare(e, 0, 8) && isSquare(e, 4, 8) && matrix.determinant() > 0;
   return isUpright && dot(e, 12, 12) < MAX_INSTANCE_DISTANCE ** 2;
 }

@@ -15,3 +15,6 @@ declare module 'scenewright:site' {
   /** The runtime's files, each with its gzipped size and the `Need` that it serves. */
   export const runtimeFiles: readonly [name: string, bytes: number, need: string][];
 }
+
+/** What to do about a missing file of the runtime. scenewright/vite defines it in a build. */
+declare var SCENEWRIGHT_RUNTIME_HINT: string | undefined;

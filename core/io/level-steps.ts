@@ -1,7 +1,7 @@
 // How a feature adds to a built level what it links to, and says what it needs of the runtime.
 import { Facet } from '../facet';
 import type { Provenance } from '../model/credits/provenance';
-import type { AssetSource } from '../model/files/assets';
+import type { AssetSource, ConvertingAssets } from '../model/files/assets';
 import type { Need } from '../model/needs';
 import type { Format, Node } from '../model/nodes/format';
 import type { SceneGraph } from '../scene/scene-graph';
@@ -28,7 +28,7 @@ export interface LevelDraft {
   readonly format: Format;
   /** With every model loaded, and no image. */
   readonly graph: SceneGraph;
-  readonly assets: Required<AssetSource>;
+  readonly assets: ConvertingAssets;
   readonly settings: LevelSettings;
   readonly needs: Set<Need>;
   readonly credits: Provenance[];

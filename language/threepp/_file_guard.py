@@ -16,6 +16,7 @@ from ._files import DOCUMENT_FOLDER, links, path_of
 
 _SCRATCH = "/scratch"
 _OWN_FOLDERS = ("/dev", "/proc", "/lib", "/home/pyodide", _SCRATCH)
+_BUILD = 'HTTP cannot list a folder, so build the level, with "scenewright build" or scenewright/vite'
 _exists, _isfile, _isdir = os.path.exists, os.path.isfile, os.path.isdir
 
 
@@ -140,8 +141,11 @@ def _guarded(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
 def _require_shipped(given: Any) -> None:
     """A built level holds only the files that its scripts name, so it cannot tell whether another is there."""
     path = _users_path(given)
-    if path is None or Link.host.why_missing(path) != "left out" or _exists(path) or _is_known_absent(path):
+    why = path and Link.host.why_missing(path)
+    if path is None or why not in ("left out", "unasked") or _exists(path) or _is_known_absent(path):
         return
+    if why == "unasked":
+        raise RuntimeError(f"{_shown(path)} was not fetched, because no script spells out its name. {_BUILD}")
     raise RuntimeError(f"{_shown(path)} is not in the built level. Spell out its name in the script, and build again")
 
 
@@ -155,6 +159,8 @@ def _require_whole(given: Any) -> None:
     if not _isdir(path) and (_is_known_absent(path) or Link.host.why_missing(path) == "absent"):
         return
     # `glob` and `os.walk` would swallow an OSError.
+    if Link.host.why_missing(f"{path}/") == "unasked":
+        raise RuntimeError(f"the files in {_shown(path)} are unknown. {_BUILD}")
     if Link.host.why_missing(path):
         remedy = "Keep the files in a folder of their own, name it in the script with a slash at its end, and build again"
         raise RuntimeError(f"the folder {_shown(path)} is not whole in the built level, so it cannot be listed. {remedy}")

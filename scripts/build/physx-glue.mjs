@@ -10,6 +10,8 @@ const EDITS = [
   [/var ENVIRONMENT_IS_NODE = .*;/, 'var ENVIRONMENT_IS_NODE = false;'],
   [/assert\(!ENVIRONMENT_IS_SHELL.*;/, ''],
   [/import\.meta\.url;/, "'';"],
+  // A user's bundler would look for this file.
+  [/new URL\('physx-js-webidl\.wasm', import\.meta\.url\)\.href/, "''"],
   [/createExportWrapper\(('\w+'), \d+\)/g, 'wasmExports[$1]'],
   [/^async function PhysX\(/m, 'function PhysX('],
   [

@@ -10,6 +10,7 @@ const EDITS = [
   [/(?<![\w$."'`[(/ ])eval\(|(?<=return )eval\(/g, 'notOnPage('],
   [/(?<![\w$.])import\(/g, 'notOnPage('],
   [/new URL\("pyodide\.asm\.wasm",import\.meta\.url\)\.href/g, '""'],
+  [/if\(typeof module!="undefined"\)\{module\.exports=MiniLZ4\}/g, ''],
   // These timers' listeners would keep each interpreter, and its level, for as long as the page lives.
   [/addEventListener\("message",__setImmediate_cb,true\)/g, ''],
   [/globalThis\.addEventListener\("message",\w+,!1\)/g, ''],

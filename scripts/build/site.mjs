@@ -89,8 +89,6 @@ async function bundlePage(runtime) {
     input: path.join(outdir, 'main.js'),
     cwd: ROOT,
     preserveEntrySignatures: 'allow-extension',
-    // Pyodide's glue has a branch for CommonJS, which it never takes here.
-    checks: { commonJsVariableInEsm: false },
     plugins: [
       threeByModule,
       {

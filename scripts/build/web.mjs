@@ -3,9 +3,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fromRoot } from '../project.mjs';
 import { bundle, FOR_BROWSER, importSource } from './bundle.mjs';
+import { thirdPartyNotices } from './notices.mjs';
+import { ownThree } from './own-three.mjs';
 import { pyodideOnPage } from './pyodide-glue.mjs';
 
 export const WORKER = 'levels-worker.js';
+
+/** The source of each file of types in dist. */
+const TYPES = {
+  'web/index.d.ts': 'web/types.d.ts',
+  'web/react.d.ts': 'web/react/types.d.ts',
+  'vite.d.ts': 'web/vite/types.d.ts',
+  'vite-client.d.ts': 'web/vite/client.d.ts',
+};
 
 /**
  * @param {string} name
@@ -20,16 +30,19 @@ export const virtualModule = (name, contents) => ({
   },
 });
 
+/** MathUtils holds only functions, and three.js had no HDRLoader before r180. */
+const BUNDLED = /\/(MathUtils|HDRLoader)\.js$/;
+
 /**
- * The model imports three.js by module, and a page must have each class once. MathUtils holds only functions.
+ * The model imports three.js by module, and a page must have each class once.
  * @param {boolean} external
  * @returns {import('esbuild').Plugin}
  */
 const oneThree = (external) => ({
   name: 'one-three',
   setup(build) {
-    build.onResolve({ filter: /^three($|\/)/ }, ({ path: name, kind, resolveDir }) => {
-      if (name.endsWith('/MathUtils.js')) return undefined;
+    build.onResolve({ filter: /^three($|\/)/ }, ({ path: name, kind, resolveDir, pluginData }) => {
+      if (pluginData?.bundles || BUNDLED.test(name)) return undefined;
       const wanted = name.startsWith('three/src/') ? 'three' : name;
       if (external) return { path: wanted, external };
       return wanted === name ? undefined : build.resolve(wanted, { kind, resolveDir });
@@ -77,7 +90,32 @@ export async function buildWeb(dist, finish) {
   fs.copyFileSync(path.join(dist, WORKER), path.join(dist, 'packed', WORKER));
   runtimeFiles[WORKER] = `../packed/${WORKER}`;
   const options = await forPage({ withThree: false, runtimeFiles });
-  const inputs = await bundle({ ...options, ...finish, entryPoints: { index: 'web/index.ts' }, outdir });
-  fs.copyFileSync(fromRoot('web/types.d.ts'), path.join(outdir, 'index.d.ts'));
+  const [library, importer] = await Promise.all([
+    bundle({
+      ...options,
+      ...finish,
+      // In one bundle, so that a page has one copy of the library whichever it imports.
+      entryPoints: { index: 'web/index.ts', react: 'web/react/index.ts' },
+      external: ['react', '@react-three/fiber'],
+      plugins: [ownThree, ...(options.plugins ?? [])],
+      outdir,
+    }),
+    bundle({
+      ...FOR_BROWSER,
+      ...finish,
+      entryPoints: ['workers/importer.ts'],
+      // Draco's glue asks for these only under Node.
+      external: ['fs', 'path', 'node:*'],
+      loader: { '.wasm': 'binary' },
+      outdir: path.join(dist, 'packed'),
+    }),
+  ]);
+  const inputs = [...library, ...importer];
+  for (const [name, source] of Object.entries(TYPES))
+    fs.writeFileSync(
+      path.join(dist, name),
+      fs.readFileSync(fromRoot(source), 'utf8').replace('../types.js', './index.js'),
+    );
+  fs.writeFileSync(path.join(outdir, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(inputs));
   return inputs;
 }

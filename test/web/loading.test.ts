@@ -267,7 +267,7 @@ suite('loadScene', () => {
         'remote.json': 'links to https://example.invalid/oak.png',
         'down.json': `${base}down.glb could not be fetched: the server answered 503`,
         'spa.json': `${base}spa.glb was not found`,
-        'no-prefab.world.json': `${base}no-prefab.world.json could not be loaded. "Hut" has no shape. The prefab "hut"`,
+        'no-prefab.world.json': `${base}no-prefab.world.json: The prefab "hut" was not found at ${base}assets/prefabs/hut.prefab.json`,
       };
       for (const [url, text] of Object.entries(expected)) {
         const message = await page.evaluate((each) => loadScene(each).then(String, (error) => error.message), url);

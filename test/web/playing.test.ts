@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { folderWith } from '../cli/shell';
 import { body } from '../support/bodies';
 import { longTest } from '../support/long';
 import { fromRoot, sample } from '../support/places';
 import * as files from '../support/scenes';
 import { floor, matrix, mesh, python, sun } from '../support/scenes';
+import { printed, printedByCommand } from './episodes';
 import { withPage } from './user-page';
 
 const G = 9.81;
@@ -34,26 +34,6 @@ function pile() {
   );
   boxes.at(-1).userData.scriptSource = REPORTER;
   return files.scene([sun(), floor(), ...boxes]);
-}
-
-const printed = (page, url, frames) =>
-  page.evaluate(
-    async ([each, count]) => {
-      const lines = [];
-      const level = await load(each, { onLog: (entry) => entry.level === 'stdout' && lines.push(entry.text) });
-      level.on('collisionenter', () => {});
-      await level.play();
-      level.step(count);
-      level.dispose();
-      return lines.join('');
-    },
-    [url, frames],
-  );
-
-/** What the scripts print under the command line, without its own summary. */
-async function printedByCommand(file, frames) {
-  const { stdout } = await folderWith().run('play', file, `--frames=${frames}`);
-  return stdout.replace(/(^(episode|\d+ episodes?)\b.*\n)+$/m, '');
 }
 
 suite('a level that plays', () => {

@@ -47,8 +47,9 @@ export class Downloads {
     const response = await fetch(url, { signal: this.options.signal, cache: this.cache });
     // The server of a single-page app answers with that page for any file that it lacks.
     const isPage = response.ok && response.headers.get('content-type')?.startsWith('text/html');
-    if (isPage || response.status === 404)
-      throw new NotFoundError(`${url} was not found (${isPage ? 'the server sent a web page' : 404}).`);
+    // Object stores answer 403 for a missing file, unless listing is allowed.
+    if (isPage || response.status === 404 || response.status === 403)
+      throw new NotFoundError(`${url} was not found (${isPage ? 'the server sent a web page' : response.status}).`);
     if (!response.ok) throw new Error(`the server answered ${response.status}.`);
     count(0, size || Number(response.headers.get('content-length')));
     const counter = new TransformStream<Uint8Array, Uint8Array>({

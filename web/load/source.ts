@@ -25,7 +25,10 @@ export async function openSource(url: string, downloads: Downloads): Promise<Sou
   const manifest = parseManifest(bytes);
   if (!manifest) {
     const { openUnbuilt } = await import('./unbuilt');
-    return { ...openUnbuilt(url, bytes, downloads, (error) => errors.push(error)), requireNoErrors };
+    return {
+      ...(await openUnbuilt(url, bytes, downloads, (error) => errors.push(error)).finally(requireNoErrors)),
+      requireNoErrors,
+    };
   }
   downloads.options.onNeeds?.(asList(manifest.needs) as Need[]);
   const download = (name: string, size: number): Promise<Uint8Array> =>

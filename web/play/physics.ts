@@ -72,7 +72,7 @@ export class LevelPhysics {
       if (!solid) return undefined;
       const object = (triggers || !world.solids.isTrigger(solid.rigid)) && host.objectOf(solid.owner);
       if (object) {
-        const point = host.root.localToWorld(hit.point);
+        const point = host.root.localToWorld(new Vector3().copy(hit.point));
         return { object, point, normal: this.toWorld(hit.normal), distance: point.distanceTo(start) };
       }
       rigids.push(solid.rigid);

@@ -4,25 +4,21 @@ import { UserError } from '../../core/errors';
 import { findComponent } from '../../core/model/components/registry';
 import { componentLinks } from '../../core/model/links';
 import { FIXED_STEP } from '../../core/runtime/context/clock';
-import { Output } from '../../core/runtime/context/output';
 import type { Actor, PlayServices } from '../../core/runtime/context/play-context';
 import { DEFAULT_SCRIPT_TIMEOUT, type LogEntry, type PlaySetup, type Tick } from '../../core/runtime/context/protocol';
 import type { SystemDefinition } from '../../core/runtime/context/system';
 import { keepPieces, keptPieces } from '../../core/runtime/piece-cache';
-import { startPython } from '../../core/runtime/python/interpreter';
-import { Runtime } from '../../core/runtime/runtime';
 import { LEVEL_HOOKS, type LevelHooks } from '../../kit/web/extension-points';
-import '../../registry/runtime';
+import '../../registry/model';
 import { DebugLines } from '../../viewer/debug-lines';
 import type { Events } from '../events';
 import { describeFailure } from '../load/content';
 import type { LoadedScene } from '../loaded-scene';
 import type * as Api from '../types';
 import { Keyboard } from './keyboard';
-import { LevelPhysics } from './physics';
 import { PlayedObjects } from './played-objects';
 import { prefetchPython, RUNTIME_LOCATION, runtimeFile } from './runtime-files';
-import { SimulatedChanges } from './user-changes';
+import { LevelPhysics, Output, Runtime, SimulatedChanges, startPython } from './simulation';
 
 /** Without a cap, a slow frame would need more steps, and make the next one slower still. */
 const MAX_FRAME_SECONDS = 0.1;
@@ -162,6 +158,8 @@ export class Run {
       },
     };
     this.runtime = await Runtime.start(setup, this.services(), [own]);
+    // A script's module that the server failed to send must not count as absent.
+    source.requireNoErrors();
   }
 
   private services(): PlayServices {

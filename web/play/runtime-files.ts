@@ -23,7 +23,8 @@ async function download(name: string, onBytes?: (count: number) => void): Promis
     return await new Response(response.body!.pipeThrough(counter).pipeThrough(new DecompressionStream('gzip'))).blob();
   } catch (error) {
     files.delete(name);
-    throw new UserError(`Play needs ${url.href}, which could not be loaded: ${messageOf(error)}.`);
+    const problem = `Play needs ${url.href}, which could not be loaded: ${messageOf(error)}.`;
+    throw new UserError([problem, globalThis.SCENEWRIGHT_RUNTIME_HINT].join(' ').trim());
   }
 }
 

@@ -2,6 +2,10 @@ import { fileNameOf } from '../../model/files/asset-kinds';
 import { folderOf, isRemotePath, joinPath, percentDecoded, type AssetSource } from '../../model/files/assets';
 
 const TEXTURE_FOLDER = /^(textures?|tex|images?|maps|materials?)$|\.fbm$/i;
+/** Tried by name where folders cannot be listed. */
+const USUAL_FOLDERS = ['', 'textures', 'Textures', 'images'];
+
+export const NOT_FOUND = 'was not found';
 
 const folded = (name: string): string => name.normalize().toLowerCase();
 
@@ -16,6 +20,13 @@ export async function findLinked(assets: AssetSource, owner: string, link: strin
   const paths = spellings.filter((path) => !isRemotePath(path)).map((path) => joinPath(folder, path));
   for (const path of paths) if (await assets.exists(path)) return path;
 
+  if (assets.isUnlisted) {
+    for (const place of [...USUAL_FOLDERS, fileNameOf(owner).replace(/\.\w+$/, '.fbm')])
+      for (const path of spellings.map((each) => joinPath(folder, joinPath(place, fileNameOf(each)))))
+        if (await assets.exists(path)) return path;
+    return undefined;
+  }
+
   const names = spellings.map((path) => folded(fileNameOf(path)));
   const below = (await assets.list(folder || '.')).filter((name) => TEXTURE_FOLDER.test(name)).sort();
   for (const place of new Set([...paths.map(folderOf), folder, ...below.map((name) => joinPath(folder, name))])) {
@@ -26,4 +37,4 @@ export async function findLinked(assets: AssetSource, owner: string, link: strin
 }
 
 export const whyMissing = (link: string): string =>
-  /^https?:/i.test(link) ? `${link} is on the network, and only local files are read` : `${link} was not found`;
+  /^https?:/i.test(link) ? `${link} is on the network, and only local files are read` : `${link} ${NOT_FOUND}`;

@@ -12,7 +12,14 @@ export interface AssetSource {
   folder(): Promise<string>;
   /** A model as self-contained three.js Object JSON, where there is an importer to make that. */
   readModel?(path: string): Promise<Uint8Array>;
+  /** Set where files can be found only by name, as over HTTP. `list` then rejects. */
+  readonly isUnlisted?: boolean;
 }
+
+/** Ends a message about what an unbuilt level on a web server cannot do. */
+export const BUILD_THE_LEVEL = 'build the level, with "scenewright build" or scenewright/vite.';
+
+export type ConvertingAssets = Required<Omit<AssetSource, 'isUnlisted'>>;
 
 export interface WritableAssets extends AssetSource {
   /** Makes the folders on the way. */
@@ -113,6 +120,10 @@ export class RecordingAssets implements AssetSource {
   exists = (path: string) => this.source.exists(this.note(path));
   list = (path: string) => this.source.list(this.note(path, '/'));
   folder = () => this.source.folder();
+
+  get isUnlisted(): boolean | undefined {
+    return this.source.isUnlisted;
+  }
 
   /** Whether a change to that file could change an answer. */
   dependsOn(path: string): boolean {

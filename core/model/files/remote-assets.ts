@@ -2,12 +2,12 @@
 import { portableBytes } from '../../document/bytes';
 import { UserError } from '../../errors';
 import { connect, type Packet } from '../../rpc';
-import type { AssetSource } from './assets';
+import type { AssetSource, ConvertingAssets } from './assets';
 
 type Receive = (packet: Packet) => Promise<void>;
 
-export function remoteAssets(post: (packet: Packet) => unknown): Required<AssetSource> & { receive: Receive } {
-  const { remote, receive } = connect<Required<AssetSource>>(post);
+export function remoteAssets(post: (packet: Packet) => unknown): ConvertingAssets & { receive: Receive } {
+  const { remote, receive } = connect<ConvertingAssets>(post);
   const { read, readModel, list, exists, folder } = remote;
   return { read, readModel, list, exists, folder, receive };
 }
@@ -27,5 +27,5 @@ export function serveAssets(source: () => AssetSource, post: (packet: Packet) =>
     list: (path) => source().list(path),
     exists: (path) => source().exists(path),
     folder: () => source().folder(),
-  } satisfies Required<AssetSource>).receive;
+  } satisfies ConvertingAssets).receive;
 }

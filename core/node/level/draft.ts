@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../../errors';
 import type { ConvertServices } from '../../io/import/services';
 import type { LevelDraft, LevelSettings, Part, ScriptFile } from '../../io/level-steps';
 import type { Provenance } from '../../model/credits/provenance';
-import { normalPath, type AssetSource } from '../../model/files/assets';
+import { normalPath, type AssetSource, type ConvertingAssets } from '../../model/files/assets';
 import type { Need } from '../../model/needs';
 import type { Format, Node } from '../../model/nodes/format';
 import { gltfJsonOf } from '../../model/world-format/model-bounds';
@@ -25,7 +25,7 @@ const LFS_POINTER = 'version https://git-lfs';
 
 export class Draft implements LevelDraft {
   readonly graph: SceneGraph;
-  readonly assets: Required<AssetSource>;
+  readonly assets: ConvertingAssets;
   readonly needs = new Set<Need>();
   readonly credits: Provenance[] = [];
   readonly scripts = { texts: [] as string[], files: [] as ScriptFile[] };

@@ -12,6 +12,7 @@ import { startedPhysics } from '../physics/physics-world';
 import { BodyBridge } from './body-bridge';
 import { canDeriveGeometry } from './derived-geometry';
 import { filesOf, heapOf, wheelFor } from './interpreter';
+import { NamedFiles } from './named-files';
 import { NodeBridge } from './node-bridge';
 import { ObjectBridge } from './object-bridge';
 import { ScriptFiles, type ScriptSource } from './script-files';
@@ -48,7 +49,8 @@ export class PythonHost {
   private readonly memory: SharedMemory;
   private readonly nodes: NodeBridge;
   private readonly bodies: BodyBridge;
-  private shipped: ShippedFiles | undefined;
+  /** On a page, where not all of the author's files are at hand. */
+  private partial: ShippedFiles | NamedFiles | undefined;
   private announced: Actor | undefined;
   private printed = { frame: 0, lines: 0, hasWarned: false };
 
@@ -166,7 +168,7 @@ export class PythonHost {
       // Python asks for these only when it needs them: a value in its heap would shift addresses, and so `id()`.
       timeout: () => play.setup.scriptTimeout,
       keeps_files: () => Boolean(play.setup.keepsFiles),
-      why_missing: (path: string): string => this.shipped?.whyMissing(path) ?? '',
+      why_missing: (path: string): string => this.partial?.whyMissing(path) ?? '',
       wheel_for: (module: string) => wheelFor(this.python, module),
       draw: (address: number, length: number) => void (play.lines = memory.floatsAt(address, length)),
       is_key_down(name: string): boolean {
@@ -201,7 +203,8 @@ export class PythonHost {
     const { path_of, place, install } = python.pyimport('threepp._files') as Files;
     const copy = (link: string, bytes: Uint8Array): void => filesOf(python).writeFile(place(link), bytes);
 
-    const shipped = (this.shipped = await ShippedFiles.of(assets));
+    const shipped = await ShippedFiles.of(assets);
+    this.partial = assets.isUnlisted ? new NamedFiles(assets) : shipped;
     const { wheelFolder } = shipped?.index ?? play.setup;
     const wheels = (wheelFolder ? await assets.list(wheelFolder) : []).filter((name) => name.endsWith('.whl'));
     if (wheelFolder && !wheels.length) play.warn(`There are no .whl files in the wheel folder, ${wheelFolder}.`);
@@ -213,7 +216,9 @@ export class PythonHost {
       if (problem) play.warn(`${link} was not loaded, because ${problem}.`);
     }
 
-    const { files, folders, wholeFolders, isCutShort } = await (shipped ?? new ScriptFiles(assets)).gather(sources);
+    const { files, folders, wholeFolders, isCutShort } = await (this.partial ?? new ScriptFiles(assets)).gather(
+      sources,
+    );
     for (const link of folders) filesOf(python).mkdirTree(path_of(link));
     for (const [link, bytes] of files) copy(link, bytes);
     const modules = [...files].filter(([link]) => link.endsWith('.py')).map(([, bytes]) => fromUtf8(bytes));

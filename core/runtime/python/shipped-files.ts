@@ -21,7 +21,7 @@ export const patternOf = (glob: string): RegExp =>
   new RegExp(`^${glob.replace(/[$()+.?[\\\]^{|}]/g, '\\$&').replace(/\*+/g, '[^/]*')}(/|$)`);
 
 /** As `path_of` in language/threepp/_files.py. */
-const pathOf = (link: string): string =>
+export const pathOf = (link: string): string =>
   link.startsWith('../') ? link.replace(/^(\.\.\/)+/, '/') : `/${DOCUMENT_FOLDER}/${link}`;
 
 export class ShippedFiles {

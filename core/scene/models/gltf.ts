@@ -1,4 +1,4 @@
-import { Texture, TextureSource, type Object3D } from 'three';
+import { Texture, type Object3D, type TextureSource } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import { portableBytes } from '../../document/bytes';
@@ -10,6 +10,7 @@ import type { BuildServices } from '../objects/builder';
 import { COLOR_SLOTS } from '../objects/checker';
 import { MAX_LINKED_NUMBERS } from '../objects/limits';
 import { materialsUnder, textureSlotsOf } from './contents';
+import { textureSourceOf } from '../objects/texture-source';
 import { finishMaterialsOnce } from './gltf-instances';
 import { requireGltfWithinLimits } from './gltf-limits';
 
@@ -26,7 +27,7 @@ interface GltfLinks {
 export class CompressedError extends UserError {}
 
 /** Marks the textures whose image is missing or damaged, until the loader has put them in their slots. */
-const LOST = new TextureSource(null);
+const LOST = textureSourceOf(null);
 
 export async function readGltf(path: string, services: BuildServices): Promise<Object3D> {
   const bytes = portableBytes(await services.assets.read(path));
@@ -74,7 +75,7 @@ function localFiles(parser: GLTFParser, path: string, services: BuildServices): 
     const { uri, bufferView = -1, mimeType = '' } = json.images?.[index] ?? {};
     try {
       const bytes = uri === undefined ? new Uint8Array(await parser.loadBufferView(bufferView)) : await read(uri);
-      return new TextureSource(await decodeImage(bytes, mimeType));
+      return textureSourceOf(await decodeImage(bytes, mimeType));
     } catch (error) {
       services.failed?.(path, error);
       services.warn(`An image of ${path} is not drawn. ${messageOf(error)}`);

@@ -1,4 +1,4 @@
-import { DataTexture, EquirectangularReflectionMapping, RGBAFormat, TextureSource } from 'three';
+import { DataTexture, EquirectangularReflectionMapping, LinearFilter, RGBAFormat, type TextureSource } from 'three';
 import { portableBytes } from '../../document/bytes';
 import { asList, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
@@ -6,6 +6,7 @@ import type { AssetSource } from '../../model/files/assets';
 import { arrayTypeOf } from './buffers';
 import type { ImageDecoder } from './builder';
 import { requireImageSize } from './limits';
+import { textureSourceOf } from './texture-source';
 import { readUrl } from './linked-data';
 
 /** An image's pixels, with the keys of a texture that its file decides. */
@@ -14,6 +15,8 @@ export interface Picture {
   settings?: JsonObject;
 }
 
+type DecodedHdr = DataTexture['image'] & Pick<DataTexture, 'type' | 'colorSpace'>;
+
 /** Recognized by their magic numbers. */
 const HDR_FORMATS = [
   {
@@ -21,12 +24,14 @@ const HDR_FORMATS = [
     signature: [0x23, 0x3f],
     load: async () => (await import('three/addons/loaders/HDRLoader.js')).HDRLoader,
     checkSize: checkHdrSize,
+    flipY: true,
   },
   {
     name: 'OpenEXR',
     signature: [0x76, 0x2f, 0x31, 0x01],
     load: async () => (await import('three/addons/loaders/EXRLoader.js')).EXRLoader,
     checkSize: checkExrSize,
+    flipY: false,
   },
 ];
 
@@ -64,10 +69,10 @@ export async function hdrPicture(bytes: Uint8Array): Promise<Picture | undefined
   found.checkSize(bytes);
   const Loader = await found.load();
   try {
-    const texture = new Loader().createDataTexture(portableBytes(bytes).buffer);
-    const { image, type, colorSpace, flipY, minFilter, magFilter, generateMipmaps } = texture;
+    const { data, width, height, type, colorSpace } = new Loader().parse(portableBytes(bytes).buffer) as DecodedHdr;
     const layout = { type, format: RGBAFormat, mapping: EquirectangularReflectionMapping, premultiplyAlpha: false };
-    return { pixels: image, settings: { ...layout, colorSpace, flipY, minFilter, magFilter, generateMipmaps } };
+    const sampling = { flipY: found.flipY, minFilter: LinearFilter, magFilter: LinearFilter, generateMipmaps: false };
+    return { pixels: { data, width, height }, settings: { ...layout, ...sampling, colorSpace } };
   } catch (error) {
     throw new UserError(`It cannot be read as ${found.name}: ${messageOf(error).replace(/^THREE\.\w+: /, '')}`);
   }
@@ -86,5 +91,5 @@ export function sourceOf(pictures: Picture[], isCube: boolean): TextureSource<un
     const { data, width, height } = pixels as Partial<DataTexture['image']>;
     return data ? new DataTexture(data, width, height) : pixels;
   };
-  return new TextureSource(isCube ? pictures.map(faceOf) : pictures[0]!.pixels);
+  return textureSourceOf(isCube ? pictures.map(faceOf) : pictures[0]!.pixels);
 }

@@ -122,7 +122,8 @@ export class RobotFiles {
     for (const above of foldersAbove(owner)) {
       if ((await this.packageNameOf(above)) === name) return above;
       const named = joinPath(above, name);
-      if ((await this.assets.list(named)).length) return named;
+      if (this.assets.isUnlisted ? await this.packageNameOf(named) : (await this.assets.list(named)).length)
+        return named;
     }
     return undefined;
   }
