@@ -1,9 +1,10 @@
 // Reads a built level. Every page loads this file, so keep it small. core/node/level/README.md has the format.
 import { fromUtf8, toUtf8 } from '../document/bytes';
-import { isObject, type Json, type JsonObject, type Path } from '../document/json';
+import { isObject, type Json, type JsonObject } from '../document/json';
 import { UserError } from '../errors';
 import { normalPath, type AssetSource } from '../model/files/assets';
 import type { Need } from '../model/needs';
+import type { Packed } from './packed/unpack-arrays';
 
 export const LEVEL_VERSION = 1;
 
@@ -66,13 +67,13 @@ export async function openBuiltLevel(
   }
 
   async function documentAt(slots: Slot[]): Promise<JsonObject> {
-    const [[file, paths], packs, decoder] = await Promise.all([
-      bytesAt(slots[0]!).then((text) => JSON.parse(fromUtf8(text)) as [JsonObject, Path[]]),
+    const [packed, packs, decoder] = await Promise.all([
+      bytesAt(slots[0]!).then((text) => JSON.parse(fromUtf8(text)) as Packed),
       Promise.all(slots.slice(1).map(bytesAt)),
       slots[1] && import('./packed/unpack-arrays'),
     ]);
-    decoder?.unpackArrays(file, paths, packs);
-    return file;
+    decoder?.unpackArrays(packed, packs);
+    return packed[0];
   }
 
   function find<T>(table: Map<string, T>, path: string): T {

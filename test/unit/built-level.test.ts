@@ -18,6 +18,7 @@ import { unpackArrays } from '../../core/scene/packed/unpack-arrays';
 import { builtLinkOf } from '../../features/lod/model/group';
 import { lodGroupOf, readLevelFiles } from '../../features/packs/model/lod';
 import { withStarterPack } from '../../features/packs/node/starter-assets';
+import { largeScene } from '../support/large-scene';
 import { built, drawnFrom, opened, publishedText, sourceOf } from '../support/levels';
 import { longTest } from '../support/long';
 import { tone } from '../support/media';
@@ -58,9 +59,9 @@ async function assertDrawnAlike(file) {
 
 function repacked(file) {
   const [text, ...packs] = packDocument(structuredClone(file));
-  const [copy, paths] = JSON.parse(Buffer.from(text).toString());
-  unpackArrays(copy, paths, packs);
-  return copy;
+  const packed = JSON.parse(Buffer.from(text).toString());
+  unpackArrays(packed, packs);
+  return packed[0];
 }
 
 suite('building a level', () => {
@@ -91,6 +92,17 @@ suite('building a level', () => {
       }),
       { seed: 1, numRuns: 200 },
     );
+  });
+
+  test('gives back every node of a large scene, however odd', () => {
+    const file = largeScene(1200);
+    const odd = JSON.parse(
+      '{"__proto__": {"a": 1}, "matrix": [1, null], "children": [3], "geometry": 7, "type": [-0.0]}',
+    );
+    const long = { material: ['a', 'b'], matrix: Array(16).fill(-0), userData: { path: Array(40).fill(0.1) } };
+    file.object.children.splice(1, 0, odd, { children: [long, {}], name: 'Last key' });
+    assert.deepEqual(repacked(file), file);
+    assert.ok(packDocument(structuredClone(file))[0].length < JSON.stringify(file).length / 3);
   });
 
   test('draws linked models of every kind as the source does', async () => {

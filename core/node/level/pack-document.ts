@@ -13,6 +13,7 @@ import {
 } from '../../document/json';
 import { hasKeyedTracks } from '../../model/scene-format/entries';
 import { joinGroups, packGroup, type NumberArray, type PackedGroup } from './pack-arrays';
+import { tabulateNodes } from './tabulate-nodes';
 
 /** A node's matrix, and anything shorter, is read faster from JSON. */
 const MAX_INLINE_NUMBERS = 16;
@@ -119,5 +120,8 @@ export function packDocument(file: JsonObject): Uint8Array[] {
   const pooled = groups.filter(({ bytes }) => bytes.length <= MAX_POOLED_BYTES);
   const packs = [...groups.filter(({ bytes }) => bytes.length > MAX_POOLED_BYTES).map((group) => [group]), pooled];
   const paths = packs.flat().flatMap((group) => group.paths) as Json;
-  return [toUtf8(stringifyKeepingSigns([file, paths])), ...packs.filter((pack) => pack.length).map(joinGroups)];
+  const packed = packs.filter((pack) => pack.length).map(joinGroups);
+  const nodes = isObject(file.object) ? tabulateNodes(file.object) : undefined;
+  if (!nodes) return [toUtf8(stringifyKeepingSigns([file, paths])), ...packed];
+  return [toUtf8(stringifyKeepingSigns([{ ...file, object: 0 }, paths, nodes.table])), ...packed, nodes.matrices];
 }

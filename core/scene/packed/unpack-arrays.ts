@@ -1,6 +1,7 @@
 // Reads the packs that hold a built document's long arrays of numbers. A page loads this only for a level that has any.
 import { fromUtf8 } from '../../document/bytes';
 import { valueAt, type JsonObject, type Path } from '../../document/json';
+import { nodesFrom, type NodeTable } from './node-table';
 import { floatsFrom, octahedralInts, valuesOf, type NumberForm } from './number-forms';
 import { LOOSE, SPELLED, stepsInOrder, surfaceNormals, TriangleWalk } from './triangles';
 
@@ -119,8 +120,12 @@ class PackReader {
   }
 }
 
-/** Puts each array of the packs back at its path. */
-export function unpackArrays(file: JsonObject, paths: readonly Path[], packs: readonly Uint8Array[]): void {
+/** What a document's first file holds. */
+export type Packed = [file: JsonObject, paths: Path[], nodes?: NodeTable];
+
+/** Puts the nodes back, if they are in a table, and then each array of the packs at its path. */
+export function unpackArrays([file, paths, nodes]: Packed, packs: Uint8Array[]): void {
+  if (nodes) file.object = nodesFrom(nodes, new Float64Array(packs.pop()!.buffer));
   let next = 0;
   for (const pack of packs) {
     for (const values of new PackReader(pack).arrays()) {
