@@ -51,7 +51,9 @@ function order(gltf: Document, primitives: readonly Primitive[]): void {
 
 /** For each vertex, the first that equals it in every attribute. */
 function firstEqualVertices(attributes: readonly Accessor[]): Uint32Array {
-  const columns = attributes.map((attribute) => [attribute.getArray() as Uint32Array, attribute.getElementSize()] as const);
+  const columns = attributes.map(
+    (attribute) => [attribute.getArray() as Uint32Array, attribute.getElementSize()] as const,
+  );
   const firsts = new Map<string, number>();
   return Uint32Array.from({ length: attributes[0]!.getCount() }, (_, vertex) => {
     const key = columns.map(([values, size]) => values.subarray(vertex * size, (vertex + 1) * size).join()).join();

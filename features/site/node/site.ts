@@ -10,7 +10,8 @@ import { creditsPage } from './credits-page';
 import { hashOf, RECORD } from './record';
 import { readTemplate } from './template';
 
-export const [INDEX, CREDITS] = ['index.html', 'credits.html'];
+export const INDEX = 'index.html';
+const CREDITS = 'credits.html';
 
 export interface SiteFile {
   bytes: Uint8Array;
