@@ -113,7 +113,7 @@ suite('build', () => {
     assert.match(String(files['index.html']), /<title>hall</);
     assert.match(String(files['wine-cellar.html']), /<title>wine cellar</);
     assert.equal(Object.values(files).filter((bytes) => bytes.equals(RED_PNG)).length, 1);
-    assert.match(String(files['credits.html']), /NVIDIA PhysX/);
+    assert.match(String(files['credits.html']), /NVIDIA Corporation[^]*Redistributions in binary form/);
     assert.doesNotMatch(String(files['credits.html']), /CPython/);
   });
 
