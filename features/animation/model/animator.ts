@@ -22,13 +22,19 @@ export interface AnimationTarget {
   assign(object: Object3D, key: string, members: Record<string, Scalar>): void;
 }
 
-/** The object that a track finds by each name. */
-export function objectsByName(root: Object3D, namesOf: AnimationTarget['namesOf']): Map<string, Object3D> {
+/** The object that a track of the clip finds by each name. A linked model's clip looks in that model first. */
+export function objectsByName(
+  root: Object3D,
+  namesOf: AnimationTarget['namesOf'],
+  clip?: AnimationClip,
+): Map<string, Object3D> {
   const objects = new Map([['', root]]);
-  root.traverse((object) => {
+  const add = (object: Object3D): void => {
     const names = namesOf(object).flatMap((name) => [name, loaderName(name)]);
     for (const name of names) if (!objects.has(name)) objects.set(name, object);
-  });
+  };
+  root.traverse((object) => clip && object.animations.includes(clip) && object.traverse(add));
+  root.traverse(add);
   return objects;
 }
 
@@ -72,7 +78,7 @@ export class Animator {
   }
 
   private bind(clip: AnimationClip): AnimationClip {
-    const objects = objectsByName(this.root, (object) => this.target.namesOf(object));
+    const objects = objectsByName(this.root, (object) => this.target.namesOf(object), clip);
     this.root.traverse((object) => {
       // Its bounds would be measured again on every frame, vertex by vertex.
       if ('isSkinnedMesh' in object) this.target.assign(object, '', { frustumCulled: false, isAnimated: true });

@@ -53,7 +53,7 @@ export function timingOf({ behavior: { type, autoplay }, clip, closeClip }: Devi
 
 /** The objects that the opening or the closing clip moves, apart from the root. */
 export function movingPartsOf({ root, clip, closeClip }: Device, namesOf: (object: Object3D) => string[]): Object3D[] {
-  const objects = objectsByName(root, namesOf);
+  const objects = objectsByName(root, namesOf, clip);
   const tracks = [clip, closeClip].flatMap((each) => each?.tracks ?? []);
   const channels = tracks.flatMap((track) => channelOf(track, (name) => objects.get(name)) ?? []);
   return [...new Set(channels.filter(isPose).map(({ object }) => object))].filter((object) => object !== root);
