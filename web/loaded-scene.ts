@@ -5,7 +5,7 @@ import type { Effects } from '../viewer/effects/effects';
 import { needsEffects } from '../viewer/look';
 import { Drawing } from './draw/drawing';
 import { EnvironmentLoan } from './draw/environment';
-import { Queries } from './objects/queries';
+import { Queries } from './queries';
 import type { LoadOptions } from './types';
 import { buildContent, disposeContent, type Content } from './load/content';
 import { Downloads, type DownloadOptions } from './load/downloads';

@@ -8,8 +8,6 @@ import type { Downloads } from './downloads';
 export interface Source {
   file: JsonObject;
   assets: AssetSource;
-  /** The link of a folder whose wheels scripts can import. */
-  wheelFolder?: string;
   /** Where a link leads, for messages. */
   locate(link: string): string;
   /** Throws if the server or the network has failed since the last call. */

@@ -140,7 +140,6 @@ export class Run {
       handles: graph.format.tree.handles(),
       poses: objects.takeStartPoses(),
       pieces: keptPieces(),
-      wheelFolder: source.wheelFolder,
     };
     const own: SystemDefinition = {
       name: 'page',

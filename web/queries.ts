@@ -1,13 +1,13 @@
 import { componentKeys } from 'scenewright:build';
 import type { Object3D } from 'three';
-import { getOrInsert } from '../../core/collections';
-import { asList, asObject, asString } from '../../core/document/json';
-import { UserError } from '../../core/errors';
-import { entriesOf, type Component } from '../../core/model/components/component';
-import { findNode } from '../../core/model/nodes/find-node';
-import type { Node } from '../../core/model/nodes/format';
-import type { Content } from '../load/content';
-import type { Query } from '../types';
+import { getOrInsert } from '../core/collections';
+import { asList, asObject, asString } from '../core/document/json';
+import { UserError } from '../core/errors';
+import { entriesOf, type Component } from '../core/model/components/component';
+import { findNode } from '../core/model/nodes/find-node';
+import type { Node } from '../core/model/nodes/format';
+import type { Content } from './load/content';
+import type { Query } from './types';
 
 /** Finds a level's nodes by what its file says of them. */
 export class Queries {
