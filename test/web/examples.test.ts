@@ -113,12 +113,13 @@ longSuite('The examples as sites', () => {
           const wanted = await prepared.get(name);
           await tab.go(`${server.origin}/games/all/${name}/`);
           await until('the page to load', () => tab.evaluate("document.body.dataset.state !== 'loading'"));
-          const picture = await tab.evaluate(`pictureAfter(${FRAMES + 1})`);
+          const [first, got] = (await tab.evaluate(`[1, ${FRAMES}].map(pictureAfter)`)).map(pictureFrom);
           assert.deepEqual(await tab.evaluate('[document.body.dataset.state, errors]'), ['playing', []]);
-          const got = pictureFrom(picture);
           assert.deepEqual([got.width, got.height], [SIZE.width, SIZE.height]);
           const share = differingShare(got, wanted, 16);
           assert.ok(share < MAX_DIFFERENCE, `${share} of the pixels differ`);
+          // The walker's view shows that the world is playing, and nothing else in it moves.
+          if (name !== 'lantern-isle') assert.ok(differingShare(first, got, 16) > 0, 'Nothing has moved.');
         });
     });
 });

@@ -1,7 +1,12 @@
 // What the features' `web` entries add to a level on a user's page.
 import assert from 'node:assert/strict';
+import { gltfJsonOf } from '../../core/model/world-format/model-bounds';
+import { packOfList, readItems } from '../../features/packs/model/lists';
+import { lodGroupOf } from '../../features/packs/model/lod';
+import { assertExit } from '../cli/shell';
 import { clip, tone } from '../support/media';
-import { floor, group, matrix, mesh, python, scene as sceneOf, sun } from '../support/scenes';
+import { starterFile, starterManifest } from '../support/packs';
+import { entity, floor, group, matrix, mesh, python, scene as sceneOf, sun, world } from '../support/scenes';
 import { becomes, eventually } from '../support/until';
 import { SIZE, withPage } from './user-page';
 
@@ -269,6 +274,29 @@ suite('Levels of detail on a page', () => {
       assert.equal(await drawnAfter(page, () => (rig.position.z = 30)), 12);
       assert.equal(await drawnAfter(page, () => ball.removeFromParent()), 0);
       assert.equal(await drawnAfter(page, () => scene.add(ball)), TRIANGLES);
+    });
+  });
+
+  test("a built level draws its pack's own file for a level, and an unbuilt one a generated level", () => {
+    const pack = packOfList(starterManifest(), 'manifest.json', '');
+    const trianglesIn = (file) => {
+      const { meshes, accessors } = gltfJsonOf(starterFile(file));
+      return meshes
+        .flatMap(({ primitives }) => primitives)
+        .reduce((sum, { indices }) => sum + accessors[indices].count / 3, 0);
+    };
+    const item = readItems(starterManifest(), pack).find(({ file, lods }) => lods.length && trianglesIn(file) > 300);
+    const lod = JSON.stringify({ ...lodGroupOf(pack.id, item.lods), mode: 'forced', forced: 1 });
+    const file = world([entity('Ball', [0, 0, 0], { modelRef: 'model.glb', userData: { lod } })]);
+    file.environment.shadowsEnabled = false;
+    return withPage({ 'a.world.json': file, 'model.glb': starterFile(item.file) }, async ({ page, project }) => {
+      assertExit(await project.run('build', 'a.world.json', '-o', 'site'), 0);
+      await open(page, `site/${/data-level="(.*?)"/.exec(project.text('site/index.html'))[1]}`);
+      await becomes(() => drawnAfter(page), trianglesIn(item.lods[0].file));
+      await page.evaluate(() => level.dispose());
+      await open(page, 'a.world.json');
+      await eventually(async () => assert.ok((await drawnAfter(page)) < trianglesIn(item.file)));
+      assert.deepEqual(await page.evaluate(() => logged), []);
     });
   });
 
