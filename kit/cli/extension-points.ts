@@ -82,3 +82,11 @@ export type PlayedMembersOf = (play: PlayContext, actor: Actor) => Partial<Playe
 
 /** They are loaded when the API first plays, since they need the runtime. */
 export const PLAYED_MEMBERS = new Facet<() => Promise<PlayedMembersOf>>('cli');
+
+/** Each adds links that are not files beside the document, such as those into a pack, for building a level. */
+export const BUILD_ASSETS = new Facet<(assets: AssetSource) => Promise<AssetSource>>('cli');
+
+export async function withBuildAssets(assets: AssetSource): Promise<AssetSource> {
+  for (const add of BUILD_ASSETS.all) assets = await add(assets);
+  return assets;
+}

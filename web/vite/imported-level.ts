@@ -9,6 +9,7 @@ import { buildLevel, type BuiltLevel } from '../../core/node/level/build-level';
 import { linkBetween } from '../../core/node/link-between';
 import { allowlistAround } from '../../kit/cli/allowlists';
 import { about, DIST, readBytes } from '../../kit/cli/command';
+import { withBuildAssets } from '../../kit/cli/extension-points';
 import type { Options } from './types';
 
 export const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
@@ -73,8 +74,9 @@ export class ImportedLevel {
       (await disk.list(link)).filter((name) => path.resolve(folder, link, name) !== outDir);
     const assets = new RecordingAssets({ ...disk, list });
     const options = { textureSize, textureFormat, wheelFolder: wheels && linkTo(wheels), include: include.map(linkTo) };
+    const given = { ...options, dist: DIST, assets: await withBuildAssets(assets) };
     try {
-      return await allowlist.around(buildLevel(format, file, { ...options, dist: DIST, assets }), explainRefusal);
+      return await allowlist.around(buildLevel(format, file, given), explainRefusal);
     } finally {
       const asked = [...assets.paths].map(
         (link) => path.resolve(folder, link === '/' ? '.' : link) + (link.endsWith('/') ? path.sep : ''),

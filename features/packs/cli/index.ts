@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Json } from '../../../core/document/json';
 import { defineFeature } from '../../../core/facet';
-import { CLI_COMMANDS, FILE_CHECKERS } from '../../../kit/cli/extension-points';
+import { DIST } from '../../../kit/cli/command';
+import { BUILD_ASSETS, CLI_COMMANDS, FILE_CHECKERS } from '../../../kit/cli/extension-points';
 import { INDEX, ITEM_LIST, listKindOf, MANIFEST } from '../model/lists';
 
 function owns(file: string, json?: Json): boolean {
@@ -17,5 +18,6 @@ export default defineFeature(
       load: async () => (await import('./pack')).pack,
     },
   ]),
+  BUILD_ASSETS.of([async (assets) => (await import('../node/starter-assets')).withStarterPack(assets, DIST)]),
   FILE_CHECKERS.of([{ owns, check: async (...args) => (await import('./check')).checkPackFile(...args) }]),
 );

@@ -17,9 +17,9 @@ import {
   UsageError,
   type Command,
 } from '../../../kit/cli/command';
+import { withBuildAssets } from '../../../kit/cli/extension-points';
 import { printWarnings } from '../../../kit/cli/converting';
 import { numbersIn } from '../../../kit/cli/flag-values';
-import { withStarterPack } from '../../packs/node/starter-assets';
 import { assembleSite, buildSiteLevel, pageNamesOf, type SiteLevel } from '../node/site';
 import { formatBytes, sizesOf, sizeTable } from '../node/sizes';
 import { requireSiteFolder, writeSite } from '../node/write-site';
@@ -77,7 +77,7 @@ becomes index.html, and each other NAME.html. They share their files.
         const allowlist = await allowlistAround(file, [...allow, ...named]);
         const work = buildSiteLevel(format, file, {
           dist: DIST,
-          assets: withStarterPack(assetsBeside(file, allowlist), DIST),
+          assets: await withBuildAssets(assetsBeside(file, allowlist)),
           textureSize,
           textureFormat,
           wheelFolder: wheels && linkTo(wheels),
