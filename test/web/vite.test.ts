@@ -7,6 +7,7 @@ import { fromRoot } from '../support/places';
 import * as files from '../support/scenes';
 import { entity, floor, group, mesh, python, world } from '../support/scenes';
 import { becomes, until } from '../support/until';
+import { wheel, WHEEL_NAME } from '../support/wheel';
 import { flag, glbOf, STL } from '../unit/model-files';
 import { viteProject } from './vite-project';
 import { webGame } from './web-game';
@@ -224,8 +225,11 @@ longSuite('a Vite project that has installed the package', function () {
     });
   });
 
-  test('vite build writes shared files and credits, and no path of the disk', async () => {
-    const project = await levelsProject(configWith({}, { base: '/games/yard/' }));
+  test('vite build writes shared files, wheels and credits, and no path of the disk', async () => {
+    const project = await levelsProject(
+      configWith({ wheels: 'wheels' }, { base: '/games/yard/', build: { assetsInlineLimit: 0 } }),
+    );
+    project.write({ [`wheels/${WHEEL_NAME}`]: wheel(), 'levels/lander.py': `import gearbox\n${lander('first')}` });
     await project.withBuild('/games/yard/', async ({ page, names }) => {
       await assertImports(page);
       const [inYard, inStill] = ['yard', 'scene'].map((stem) => {

@@ -18,8 +18,13 @@ export class Clock {
   }
 
   /** How far the frame is between the last step and the next, from 0 to 1. */
+  get fraction(): number {
+    return Math.max(0, this.accumulator / FIXED_STEP);
+  }
+
+  /** The same for the view alone. What scripts and sensors can read must not depend on it. */
   get blend(): number {
-    return this.interpolates ? Math.max(0, this.accumulator / FIXED_STEP) : 1;
+    return this.interpolates ? this.fraction : 1;
   }
 
   /** How many fixed steps are due in a frame of `dt` seconds. Those beyond `maxSteps` are dropped. */

@@ -114,7 +114,7 @@ class ConveyorSystem implements System {
   update(): void {
     for (const running of this.running.values()) {
       const { travel, lastTravel, stretch } = running.machine;
-      const shown = (travel - (1 - this.play.clock.blend) * lastTravel) / stretch;
+      const shown = (travel - (1 - this.play.clock.fraction) * lastTravel) / stretch;
       if (shown !== running.shownTravel) for (const move of running.movers) move(shown);
       running.shownTravel = shown;
     }
