@@ -17,4 +17,5 @@ declare module 'scenewright:site' {
 }
 
 /** What to do about a missing file of the runtime. scenewright/vite defines it in a build. */
+// eslint-disable-next-line no-var -- Only a `var` is a member of globalThis.
 declare var SCENEWRIGHT_RUNTIME_HINT: string | undefined;

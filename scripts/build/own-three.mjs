@@ -3,6 +3,9 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { ROOT } from '../project.mjs';
 
+/** The `pluginData` of a request that other plugins must leave alone. */
+export const BUNDLE = 'bundle';
+
 const SUFFIX = '?simulation';
 const ENTRY = 'web/play/simulation.ts';
 /** What reaches three.js is copied. These do not, and hold state or classes that both sides must share. */
@@ -25,7 +28,7 @@ export const ownThree = {
       // What web/ hands to the user is of the user's classes.
       if (name === 'three' && nameOf(importer).startsWith('web/')) return undefined;
       const wanted = name === 'three' ? 'three/src/Three.js' : name;
-      const found = await build.resolve(wanted, { kind, resolveDir, pluginData: { bundles: true } });
+      const found = await build.resolve(wanted, { kind, resolveDir, pluginData: BUNDLE });
       const file = nameOf(found.path);
       const isCopied = !found.external && (isInside ? !SHARED.test(file) : file === ENTRY);
       return { ...found, suffix: isCopied ? SUFFIX : '' };

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { fromRoot } from '../project.mjs';
 import { bundle, FOR_BROWSER, importSource } from './bundle.mjs';
 import { thirdPartyNotices } from './notices.mjs';
-import { ownThree } from './own-three.mjs';
+import { BUNDLE, ownThree } from './own-three.mjs';
 import { pyodideOnPage } from './pyodide-glue.mjs';
 
 export const WORKER = 'levels-worker.js';
@@ -42,7 +42,7 @@ const oneThree = (external) => ({
   name: 'one-three',
   setup(build) {
     build.onResolve({ filter: /^three($|\/)/ }, ({ path: name, kind, resolveDir, pluginData }) => {
-      if (pluginData?.bundles || BUNDLED.test(name)) return undefined;
+      if (pluginData === BUNDLE || BUNDLED.test(name)) return undefined;
       const wanted = name.startsWith('three/src/') ? 'three' : name;
       if (external) return { path: wanted, external };
       return wanted === name ? undefined : build.resolve(wanted, { kind, resolveDir });

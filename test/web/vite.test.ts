@@ -72,7 +72,7 @@ async function levelsProject(config) {
       import other from './levels/other.json?level';
       import raw from './levels/text.scene.json?raw';
       import copy from './levels/text.scene.json?url';
-      import data from './levels/not-a-scene.json';
+      import data from './levels/world.json';
       window.urls = { yard, still, isle, other };
       window.untouched = async () => [JSON.parse(raw).object.name, (await (await fetch(copy)).json()).object.name, data.lives];
       window.namesIn = async (url) => (await loadScene(url)).findAll().map(({ name }) => name).at(-1);
@@ -82,7 +82,7 @@ async function levelsProject(config) {
     'levels/text.scene.json': files.scene([]),
     'levels/other.json': files.scene([mesh('Other')]),
     'levels/isle.world.json': world([entity('Hut')]),
-    'levels/not-a-scene.json': { lives: 3 },
+    'levels/world.json': { lives: 3 },
     'levels/lander.py': lander('first'),
     'levels/flag.glb': await glbOf(flag().gltf),
   });

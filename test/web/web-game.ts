@@ -14,7 +14,7 @@ async function takeFirstCoin(page) {
 }
 
 /** @param shoot Told when the page shows the tutorial's picture. */
-export async function webGame(shoot = async (_page) => {}) {
+export async function webGame(shoot = undefined) {
   const [[config, main], [level], [html]] = ['js', 'json', 'html'].map((language) => codeOf('web-game', language));
   const [dev, change, build] = codeOf('web-game', 'sh').flatMap((block) => callsOf('npx', block));
   const given = { 'vite.config.mjs': config, 'main.js': main, 'coins.scene.json': level, 'index.html': html };
@@ -25,7 +25,7 @@ export async function webGame(shoot = async (_page) => {}) {
 
   await project.withDev(async ({ page, output }) => {
     await score(page, 'Coins left: 3');
-    await shoot(page);
+    await shoot?.(page);
     await takeFirstCoin(page);
     await page.evaluate(() => (window.isSamePage = true));
     assertExit(await project.npx(...change), 0);

@@ -18,7 +18,6 @@ const EVENTS: Record<keyof Api.LevelListeners, keyof LevelEvents> = {
 const LISTENERS = Object.keys(EVENTS) as (keyof Api.LevelListeners)[];
 
 export const Level: typeof Api.Level = (props) => {
-  // eslint-disable-next-line @typescript-eslint/unbound-method -- Props are plain functions.
   const { url, environment, instancing, onProgress, onLog, play = true, paused, effects = true, ref, ...rest } = props;
   const [self, group] = [useId(), useRef<Group>(null)];
   const [copy, setCopy] = useState<string>();
@@ -56,7 +55,7 @@ export const Level: typeof Api.Level = (props) => {
 function useListeners(level: WebLevel, listeners: Api.LevelListeners, isOwn: () => boolean): void {
   const latest = useRef(listeners);
   useLayoutEffect(() => void (latest.current = listeners));
-  const given = LISTENERS.filter((name) => listeners[name]);
+  const given = LISTENERS.filter((name) => typeof listeners[name] === 'function');
   useEffect(() => {
     if (!isOwn()) return;
     const removers = given.map((name) => level.on(EVENTS[name], (event) => latest.current[name]?.(event as never)));

@@ -13,7 +13,7 @@ import { requireOptions } from './options';
 import { holdsLevel, partOf, RUNTIME_HINT, RUNTIME_PARTS } from './runtime-parts';
 import type Api from './types';
 
-const LEVEL_IMPORT = /(?:[./](?:scene|world)\.json|\?level)$/i;
+const LEVEL_IMPORT = /(?:(?:[./]scene|\.world)\.json|\?level)$/i;
 const LEVEL_MODULE = /^\0scenewright:/;
 
 /** It does not end in `.json`, which Vite would parse. */
