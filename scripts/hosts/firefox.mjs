@@ -74,7 +74,9 @@ export async function launchFirefox({ firefox, driver, xvfb }) {
       address + command,
       body && { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) },
     );
-    const { value } = /** @type {{ value: { message?: string } }} */ (await response.json());
+    /** @type {unknown} */
+    const answer = await response.json();
+    const { value } = /** @type {{ value: { message?: string } }} */ (answer);
     if (!response.ok) throw new Error(`Firefox: ${value.message}\n${server.log()}`);
     return value;
   }

@@ -76,10 +76,10 @@ suite("A built site's page", () => {
     return [await page.getAttribute('body', 'data-state'), await page.locator('#message').innerText()];
   }
 
-  test("a still scene opens on the editor's overview, orbits, and fills the window", async () => {
+  test("a still scene opens on the editor's overview, orbits, is pinched, and fills the window", async () => {
     const flags = ['--size', `${SIZE.width}x${SIZE.height}`, '--browser', findChromium()];
     const shot = project.run('screenshot', 'still.scene.json', '-o', 'still.png', ...flags);
-    await openTab();
+    await openTab({ hasTouch: true });
     assert.deepEqual(await visit(addressOf('still')), ['playing', '']);
     assert.match(await page.locator('#hint').innerText(), /^Drag to orbit/);
     assertExit(await shot, 0);
@@ -95,6 +95,14 @@ suite("A built site's page", () => {
     await page.mouse.move(150 - SIZE.height / 36, 300);
     await page.mouse.up();
     assert.ok((await difference()) < 0.002);
+
+    const session = await page.context().newCDPSession(page);
+    const pinch = (type, ...xs) =>
+      session.send('Input.dispatchTouchEvent', { type, touchPoints: xs.map((x, id) => ({ x, y: 200, id })) });
+    await pinch('touchStart', 130, 170);
+    await pinch('touchMove', 110, 190);
+    await eventually(async () => assert.ok((await difference()) > 0.01));
+    await pinch('touchEnd');
 
     await page.setViewportSize({ width: 500, height: 200 });
     await page.waitForSelector('canvas[width="500"][height="200"]');
@@ -166,7 +174,7 @@ suite("A built site's page", () => {
       return [x + width / 2, y + height / 2];
     };
     await eventually(async () =>
-      assert.deepEqual((await page.locator('#pad button').allInnerTexts()).sort(), ['F', 'G', 'Shift', 'Space']),
+      assert.deepEqual((await page.locator('#pad button').allInnerTexts()).sort(), ['F', 'Fly', 'Jump', 'Run']),
     );
     await page.touchscreen.tap(SIZE.width / 2, SIZE.height / 2);
     await until('the door to open', () => seen.leaf > 3.9);

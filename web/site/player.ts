@@ -9,6 +9,7 @@ import type { OrbitCamera } from './orbit-camera';
 import type { SiteViewport } from './site-viewport';
 import { TouchPad } from './touch-pad';
 
+const WALKER_LABELS: Record<string, string> = { Space: 'Jump', ShiftLeft: 'Run', KeyG: 'Fly' };
 const UP = new Vector3(0, 1, 0);
 /** As for Play itself. */
 const MAX_FRAME_SECONDS = 0.1;
@@ -24,7 +25,7 @@ export async function play(level: WebLevel, viewport: SiteViewport): Promise<voi
     orbit.controls.enabled = !level.hasCamera;
     if (!level.hasCamera) chase?.(Math.min(seconds, MAX_FRAME_SECONDS));
     const keys = sortedKeys(level.keysRead);
-    if (isTouch) pad.show(keys);
+    if (isTouch) pad.show(keys, (code) => (level.hasCamera && WALKER_LABELS[code]) || labelOfKey(code));
     showHints(hintsFor(level, keys));
   };
   await level.play({ camera: orbit.camera });

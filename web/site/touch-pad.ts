@@ -1,4 +1,4 @@
-import { DIRECTION_KEYS, labelOfKey } from './key-labels';
+import { DIRECTION_KEYS } from './key-labels';
 
 /** In CSS pixels: how far the knob moves, and how far before it presses a key. */
 const [STICK_REACH, DEAD_ZONE] = [40, 14];
@@ -22,11 +22,11 @@ export class TouchPad {
   }
 
   /** Call it after each frame. It adds controls for the keys that have none, and leaves the others where they are. */
-  show(codes: readonly string[]): void {
+  show(codes: readonly string[], labelOf: (code: string) => string): void {
     for (const code of this.keys) if (!this.held.has(code)) this.keys.delete(code);
     const directions = DIRECTION_KEYS.find((four) => four.filter((code) => codes.includes(code)).length > 1);
     if (directions && !this.hasStick) this.addStick(directions);
-    for (const code of codes) if (!this.shown.has(code)) this.addButton(code);
+    for (const code of codes) if (!this.shown.has(code)) this.addButton(code, labelOf(code));
     if (codes.length && !this.element.isConnected) document.body.append(this.element);
   }
 
@@ -45,8 +45,8 @@ export class TouchPad {
     });
   }
 
-  private addButton(code: string): void {
-    const button = Object.assign(document.createElement('button'), { textContent: labelOfKey(code), tabIndex: -1 });
+  private addButton(code: string, label: string): void {
+    const button = Object.assign(document.createElement('button'), { textContent: label, tabIndex: -1 });
     this.shown.add(code);
     this.buttons.append(button);
     followFinger(button, (offset) => this.set(code, button.classList.toggle('down', offset !== undefined)));
