@@ -298,6 +298,17 @@ longSuite('a Vite project that has installed the package', function () {
     await project.withBuild('/', check);
   });
 
+  test('a build for a server gives the address that the page gets', async () => {
+    const project = await viteProject({
+      'vite.config.mjs': configWith({}, { base: '/game/' }),
+      'server.js': `import 'scenewright/web'; import url from './a.scene.json'; console.log(url);`,
+      'a.scene.json': files.scene([mesh('Crate')]),
+    });
+    assertExit(await project.npx('vite', 'build', '--ssr', 'server.js'), 0);
+    const [bundle] = fs.readdirSync(project.at('dist')).filter((name) => name.startsWith('server.'));
+    assert.match((await project.node(`dist/${bundle}`)).stdout, /^\/game\/assets\/a-\w+\.json\n$/);
+  });
+
   test('React: a level suspends, plays once under StrictMode, hears clicks, reloads, and is freed', async () => {
     const project = await reactProject();
     await project.withDev(async ({ page, errors }) => {

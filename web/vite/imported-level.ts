@@ -2,6 +2,9 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/errors';
+import { entriesOf } from '../../core/model/components/component';
+import { nodesWithUserData } from '../../core/model/components/context';
+import { script } from '../../core/model/components/script';
 import { RecordingAssets } from '../../core/model/files/assets';
 import { openFile, stemOfDocument } from '../../core/model/formats/open';
 import { assetsBeside } from '../../core/node/disk-assets';
@@ -73,7 +76,10 @@ export class ImportedLevel {
     const list = async (link: string): Promise<string[]> =>
       (await disk.list(link)).filter((name) => path.resolve(folder, link, name) !== outDir);
     const assets = new RecordingAssets({ ...disk, list });
-    const options = { textureSize, textureFormat, wheelFolder: wheels && linkTo(wheels), include: include.map(linkTo) };
+    // These options are for the whole project, and a level that has no script would warn of them.
+    const hasScript = nodesWithUserData(format).some((node) => script.isOn(entriesOf(format, node)));
+    const forScripts = hasScript && { wheelFolder: wheels && linkTo(wheels), include: include.map(linkTo) };
+    const options = { textureSize, textureFormat, ...forScripts };
     const given = { ...options, dist: DIST, assets: await withBuildAssets(assets) };
     try {
       return await allowlist.around(buildLevel(format, file, given), explainRefusal);

@@ -12,7 +12,7 @@ import { startedPhysics } from '../physics/physics-world';
 import { BodyBridge } from './body-bridge';
 import { canDeriveGeometry } from './derived-geometry';
 import { filesOf, heapOf, wheelFor } from './interpreter';
-import { NamedFiles } from './named-files';
+import { FetchedFiles } from './fetched-files';
 import { NodeBridge } from './node-bridge';
 import { ObjectBridge } from './object-bridge';
 import { ScriptFiles, type ScriptSource } from './script-files';
@@ -50,7 +50,7 @@ export class PythonHost {
   private readonly nodes: NodeBridge;
   private readonly bodies: BodyBridge;
   /** On a page, where not all of the author's files are at hand. */
-  private partial: ShippedFiles | NamedFiles | undefined;
+  private partial: ShippedFiles | FetchedFiles | undefined;
   private announced: Actor | undefined;
   private printed = { frame: 0, lines: 0, hasWarned: false };
 
@@ -204,7 +204,7 @@ export class PythonHost {
     const copy = (link: string, bytes: Uint8Array): void => filesOf(python).writeFile(place(link), bytes);
 
     const shipped = await ShippedFiles.of(assets);
-    this.partial = assets.isUnlisted ? new NamedFiles(assets) : shipped;
+    this.partial = assets.isUnlisted ? new FetchedFiles(assets) : shipped;
     const { wheelFolder } = shipped?.index ?? play.setup;
     const wheels = (wheelFolder ? await assets.list(wheelFolder) : []).filter((name) => name.endsWith('.whl'));
     if (wheelFolder && !wheels.length) play.warn(`There are no .whl files in the wheel folder, ${wheelFolder}.`);

@@ -12,7 +12,7 @@ const NAME = /^[\p{L}_][\p{L}\p{N}_.]*/u;
 const BUILT_IN = /^(threepp|__future__|sys|os|math|time|itertools|json|typing|collections)(\.|$)/;
 const FILE_NAME = /^[^\s{}%*?<>|:][^{}*?<>|:]*\.[a-z]\w{0,7}$/i;
 
-export class NamedFiles {
+export class FetchedFiles {
   private readonly files = new Map<string, Uint8Array>();
   /** Python's paths of all that the server was asked for. */
   private readonly asked = new Set<string>();
