@@ -106,7 +106,7 @@ suite('installing', function () {
   test('the package holds the command and its manual, and no source, editor or dependency', () => {
     const names = filesIn(packed.folder).map((name) => name.replaceAll(path.sep, '/'));
     const belongs =
-      /^(dist\/(api|cli|git-driver|player-process|reaper-process|studio|vite|web\/|packed\/|converter\/|runtime\/|THIRD-PARTY)|schemas\/|docs\/[\w/-]+\.md$|[A-Z]+(\.md)?$|package\.json)/;
+      /^(dist\/(api|cli|git-driver|player-process|reaper-process|studio|vite|web\/|packed\/|converter\/|runtime\/|THIRD-PARTY)|media\/starter-pack\/|schemas\/|docs\/[\w/-]+\.md$|[A-Z]+(\.md)?$|package\.json)/;
     assert.deepEqual(
       names.filter((name) => !belongs.test(name)),
       [],
