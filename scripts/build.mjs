@@ -6,6 +6,7 @@ import { writeFeatureLists } from './build/generated.mjs';
 import { buildLanguageServer } from './build/language-server.mjs';
 import { thirdPartyNotices } from './build/notices.mjs';
 import { pack } from './build/pack.mjs';
+import { PORTABLE_MATH } from './build/portable-math.mjs';
 import { buildRuntime } from './build/runtime.mjs';
 import { buildSite } from './build/site.mjs';
 import { buildWeb } from './build/web.mjs';
@@ -23,11 +24,12 @@ const TARGETS = [
   { ...FOR_NODE, entryPoints: { cli: 'cli/main.ts' }, splitting: true, chunkNames: 'cli-[name]-[hash]' },
   {
     ...FOR_NODE,
+    ...PORTABLE_MATH,
     entryPoints: { api: 'cli/api/index.ts', vite: 'web/vite/index.ts' },
     splitting: true,
     chunkNames: 'api-[name]-[hash]',
   },
-  { ...FOR_NODE, entryPoints: { 'player-process': 'workers/player-process.ts' } },
+  { ...FOR_NODE, ...PORTABLE_MATH, entryPoints: { 'player-process': 'workers/player-process.ts' } },
   { ...FOR_NODE, entryPoints: { 'reaper-process': 'core/node/reaper-process.ts' } },
   { ...FOR_NODE, entryPoints: { 'git-driver': 'cli/git-driver.ts' } },
   {
@@ -37,7 +39,12 @@ const TARGETS = [
     assetNames: '[name]',
   },
   { ...FOR_BROWSER, entryPoints: { studio: 'webview/studio/page.ts' }, format: 'iife', loader: { '.css': 'empty' } },
-  { ...FOR_BROWSER, entryPoints: { 'play-worker': 'workers/play.ts' }, external: ['node:*', 'ws', 'module'] },
+  {
+    ...FOR_BROWSER,
+    ...PORTABLE_MATH,
+    entryPoints: { 'play-worker': 'workers/play.ts' },
+    external: ['node:*', 'ws', 'module'],
+  },
   { ...FOR_BROWSER, entryPoints: { 'levels-worker': 'features/lod/view/worker.ts' } },
 ];
 

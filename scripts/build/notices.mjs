@@ -16,6 +16,8 @@ const INCLUDED = {
     'Source: https://github.com/microsoft/pyright. Some of its files are left out.\n' +
     "Includes typeshed's stubs of the standard library (https://github.com/python/typeshed), under the Apache License " +
     '2.0 and the MIT License: see python/pyright/dist/typeshed-fallback/LICENSE.',
+  '@stdlib/math-base-special-sin':
+    'With other functions of stdlib (https://github.com/stdlib-js/stdlib), some of which follow FreeBSD, Go and Cephes.',
   draco3dgltf:
     'Copyright The Draco Authors. Source: https://github.com/google/draco.\n' +
     'License: https://www.apache.org/licenses/LICENSE-2.0.',
@@ -56,6 +58,9 @@ function fullText([id, copyright]) {
  */
 export function noticesOf(inputs) {
   const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  // stdlib is one project in a package for each function. These three have its license, and those of its sources.
+  for (const folder of folders)
+    if (folder.includes('@stdlib/') && !/special-(sin|asin|atan2)$/.test(folder)) folders.delete(folder);
   return [...folders].sort().map((folder) => {
     const manifest = /** @type {Record<string, string>} */ (readJson(fromRoot(folder, 'package.json')));
     const texts = fs

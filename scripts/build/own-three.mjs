@@ -2,6 +2,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { ROOT } from '../project.mjs';
+import { withPortableMath } from './portable-math.mjs';
 
 /** The `pluginData` of a request that other plugins must leave alone. */
 export const BUNDLE = 'bundle';
@@ -10,7 +11,7 @@ const SUFFIX = '?simulation';
 const ENTRY = 'web/play/simulation.ts';
 /** What reaches three.js is copied. These do not, and hold state or classes that both sides must share. */
 const SHARED =
-  /^core\/(errors|collections|document\/|runtime\/piece-cache)|^web\/play\/runtime-files|node_modules\/(?!three)/;
+  /^core\/(errors|collections|document\/|runtime\/(piece-cache|portable-math))|^web\/play\/runtime-files|node_modules\/(?!three)/;
 
 /** @param {string} file */
 const nameOf = (file) => path.relative(ROOT, file).replaceAll(path.sep, '/');
@@ -38,7 +39,7 @@ export const ownThree = {
       const text = await fs.readFile(file, 'utf8');
       // The copy never meets a renderer, so it must not announce itself as a second three.js.
       const contents = file.endsWith('Three.Core.js') ? text.split('if ( typeof __THREE_DEVTOOLS__')[0] : text;
-      return { contents, loader: 'default', pluginData: SUFFIX };
+      return { contents: withPortableMath(contents ?? ''), loader: 'default', pluginData: SUFFIX };
     });
   },
 };

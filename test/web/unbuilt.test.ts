@@ -166,14 +166,13 @@ suite('an unbuilt level on a static host', () => {
   longTest('the five examples play, and leave every node where the command line does', () => {
     const folder = folderWith();
     fs.cpSync(fromRoot('media/examples'), folder.root, { recursive: true });
-    // A rotation is rounded, since the last digit of a cosine depends on the JavaScript engine.
     const scriptSource = python`
       class Reporter:
           def start(self, obj):
               self.root = obj.parent
 
           def stop(self):
-              self.root.traverse(lambda each: print(each.name, each.position.x, each.position.y, round(each.quaternion.w, 12)))
+              self.root.traverse(lambda each: print(each.name, each.position.x, each.position.y, each.quaternion.w))
     `;
     const scenes = ['tumble', 'hover-arena', 'timber-yard', 'pick-and-place/pick-and-place'].map((stem) => {
       const [name, file] = [`${stem}.scene.json`, folder.json(`${stem}.scene.json`)];

@@ -1,5 +1,6 @@
 // Play on the page of a built site. A still scene's site does not have this file.
 import { Vector3, type Object3D } from 'three';
+import { portableMath } from '../../core/runtime/portable-math';
 import { followedNodeOf } from '../../viewer/camera-rules';
 import { Chase } from '../../viewer/chase';
 import type { WebLevel } from '../level';
@@ -8,6 +9,9 @@ import { labelOfKey, sortedKeys } from './key-labels';
 import type { OrbitCamera } from './orbit-camera';
 import type { SiteViewport } from './site-viewport';
 import { TouchPad } from './touch-pad';
+
+// Here Play shares three.js with the picture, and the page is ours to change.
+Object.assign(Math, portableMath);
 
 const WALKER_LABELS: Record<string, string> = { Space: 'Jump', ShiftLeft: 'Run', KeyG: 'Fly' };
 const UP = new Vector3(0, 1, 0);
