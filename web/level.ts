@@ -12,7 +12,12 @@ import { logToConsole } from './log';
 import type { Run } from './play/run';
 import type * as Api from './types';
 
-const absolute = (url: string | URL): string => new URL(url, document.baseURI).href;
+function absolute(url: string | URL): string {
+  if (typeof url === 'string' || url instanceof URL) return new URL(url, document.baseURI).href;
+  throw new UserError(
+    `A level is loaded from its URL, and not from ${typeof url === 'object' ? 'its parsed JSON' : typeof url}.`,
+  );
+}
 
 export class WebLevel implements Api.Level {
   private static readonly all = new Set<WebLevel>();

@@ -1,7 +1,7 @@
 import { componentKeys } from 'scenewright:build';
 import type { Object3D } from 'three';
 import { getOrInsert } from '../core/collections';
-import { asList, asObject, asString } from '../core/document/json';
+import { asList, asObject, asString, type JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
 import { entriesOf, type Component } from '../core/model/components/component';
 import { findNode } from '../core/model/nodes/find-node';
@@ -9,7 +9,7 @@ import type { Node } from '../core/model/nodes/format';
 import type { Content } from './load/content';
 import type { Query } from './types';
 
-/** Finds a level's nodes by what its file says of them. */
+/** Finds a level's nodes. */
 export class Queries {
   private readonly found = new Map<string, Node>();
 
@@ -19,8 +19,7 @@ export class Queries {
 
   /** The node that a name, an id or an object stands for. */
   nodeFor(wanted: Object3D | string): Node {
-    const { graph } = this.content;
-    if (typeof wanted === 'string') return getOrInsert(this.found, wanted, () => findNode(graph.format, wanted, ''));
+    if (typeof wanted === 'string') return this.named(wanted);
     const node = this.ownerOf(wanted);
     if (node) return node;
     throw new UserError(`"${wanted?.name}" is not an object of this level. After a reload, find it again.`);
@@ -32,12 +31,16 @@ export class Queries {
     return node && graph.format.tree.find(node.handle) === node ? node : undefined;
   }
 
-  findAll({ name, tag, component: key }: Query): Object3D[] {
+  findAll(query: Query): Object3D[] {
+    const { name, tag, component: key, ...others } = query;
+    // A query that is not understood would match every node.
+    if (Object.keys(others).length)
+      throw new UserError(`findAll takes { name, tag, component }, not ${JSON.stringify(query)}.`);
     const { format } = this.content.graph;
     const component = key === undefined ? undefined : this.declarationOf(key);
     const matches = (node: Node): boolean =>
-      (name === undefined || format.nameOf(node).normalize() === name.normalize()) &&
-      (tag === undefined || tagsOf(node).includes(tag)) &&
+      (name === undefined || this.objectOf(node).name.normalize() === name.normalize()) &&
+      (tag === undefined || tagsOf(this.objectOf(node)).includes(tag)) &&
       (key === undefined || Boolean(component?.isOn(entriesOf(format, node))));
     return this.content.nodes.filter(matches).map(this.objectOf);
   }
@@ -48,17 +51,29 @@ export class Queries {
     return component?.isOn(entries) ? component.valuesOf(entries, component.fieldsOf(entries)) : undefined;
   }
 
+  /** By the file's ids and names, and else by a name that the user has given. */
+  private named(wanted: string): Node {
+    try {
+      return getOrInsert(this.found, wanted, () => findNode(this.content.graph.format, wanted, ''));
+    } catch (error) {
+      const renamed = this.content.nodes.filter((node) => this.objectOf(node).name === wanted);
+      if (renamed.length === 1) return renamed[0]!;
+      throw error;
+    }
+  }
+
   private declarationOf(key: string): Component | undefined {
     if (componentKeys.includes(key)) return this.content.components.find((each) => each.key === key);
     throw new UserError(`There is no component "${key}". Choose from ${componentKeys.join(', ')}.`);
   }
 }
 
-/** A scene has them in userData, as a list or with commas, or under `bloom` if it was exported from a world. */
-function tagsOf({ value }: Node): unknown[] {
-  const { tags, bloom } = asObject(value.userData);
+/** They are in userData, as a list or with commas. An entity's are under `bloom`. */
+function tagsOf(object: Object3D): unknown[] {
+  // Reading the userData that a lean object lacks would have it make all of its members.
+  const { tags, bloom } = Object.hasOwn(object, 'userData') ? (object.userData as JsonObject) : ({} as JsonObject);
   const typed = asString(tags)
     .split(',')
     .map((each) => each.trim());
-  return [...asList(value.tags), ...asList(tags), ...asList(asObject(bloom).tags), ...typed.filter(Boolean)];
+  return [...asList(tags), ...asList(asObject(bloom).tags), ...typed.filter(Boolean)];
 }

@@ -139,6 +139,10 @@ suite('a built level', () => {
       ),
     });
     const { level, printed } = await assertSameEpisode(file, 1, { wheelFolder: '../wheels' });
+    assert.deepEqual(
+      level.credits.map(({ title }) => title),
+      [WHEEL_NAME],
+    );
     assert.equal(printed, "3 helper 4 {'drafts': 1}\n1,2 one\n['a.txt', 'b.dat'] False\n[[1], [2]]\n");
     const shipped =
       'data/one.txt helper.py main.py stage1.json stage2.json tools/__init__.py tools/inner.py waves/a.txt waves/b.dat';

@@ -56,6 +56,7 @@ suite('build', () => {
 
     const [page, credits] = [String(files['index.html']), String(files['credits.html'])];
     assert.ok(page.includes('<title>&#60;/title&#62;&#60;script&#62;$&#38; {{level}}</title>'));
+    assert.deepEqual(files['assets/index.level.json'], files[/assets\/\w+\.json/.exec(page)[0]]);
     assert.match(page, /href="credits\.html"/);
     assert.match(credits, /&#60;b&#62;Ann.*CC-BY-4\.0.*<td>javascript:go\(\)[^]*three\.js authors/);
     assert.doesNotMatch(credits, /physx|pyodide|rapier|\bpyright|preact/i);

@@ -210,11 +210,18 @@ suite('loadScene', () => {
               () => level.component(other.find('Hut'), 'physics'),
               () => level.on('triggerEnter', () => {}),
               () => level.body('Coin'),
+              () => level.findAll('Coin'),
+              () => level.findAll({ tags: 'gold' }),
+              () => loadScene({}),
             ].map(thrown),
           ),
+          live:
+            (Object.assign(level.find('other'), { name: 'Hero', userData: { tags: ['new'] } }),
+            [level.find('Hero').uuid, names(level, { tag: 'new' })]),
         };
       });
       assert.deepEqual(found.data, [5, 'Twin', true, 0.5, 'red']);
+      assert.deepEqual(found.live, ['other', ['Hero']]);
       assert.deepEqual(found.lists, [['Floor', 'Coin'], ['Coin'], ['Gate']]);
       assert.deepEqual([found.none, found.hit], [[[], null], 'Gate']);
       const errors = [
@@ -224,6 +231,9 @@ suite('loadScene', () => {
         /not an object of this level/,
         /triggerenter/,
         /level\.play/,
+        /takes \{ name/,
+        /takes \{ name/,
+        /from its URL/,
       ];
       errors.forEach((pattern, i) => assert.match(found.errors[i], pattern));
     });

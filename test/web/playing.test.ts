@@ -169,9 +169,35 @@ suite('a level that plays', () => {
         level.step(5);
         return [...heights, ...shelf.position, lift.position.y, logged.length];
       });
-      assertNear(heights, [2, 0.5, 3, 0.5, 2.5, 0, 1, 0, 0.5, 0], 0.02);
+      assertNear(heights, [2, 0.5, 3, 0.5, 2.5, 3, 2, 0, 1.5, 0], 0.02);
     });
   });
+
+  test('a node with another parent in the scene stays in the simulation, and a scaled one warns', () =>
+    withPage({ 'scene.json': files.scene([floor(), body('Crate', [1, 4, 0])]) }, async ({ page }) => {
+      const [places, warnings] = await page.evaluate(async () => {
+        const level = await load();
+        const [ground, crate, pivot] = [level.find('Floor'), level.find('Crate'), new THREE.Group()];
+        const place = () => crate.getWorldPosition(new THREE.Vector3()).toArray();
+        scene.add(pivot.translateX(5).rotateZ(1));
+        pivot.attach(crate);
+        await level.play();
+        scene.attach(ground);
+        level.step(120);
+        const places = place();
+        level.stop();
+        places.push(...place());
+        await level.play();
+        ground.scale.x = 0.1;
+        level.step();
+        pivot.removeFromParent();
+        level.step();
+        places.push(level.raycast({ x: 1, y: 9, z: 0 }, { x: 0, y: -1, z: 0 }).distance);
+        return [places, logged.map(({ text }) => text)];
+      });
+      assertNear(places, [1, 0.5, 0, 1, 4, 0, 9], 0.01);
+      assert.match(warnings.join('|'), /^"Floor": It was scaled during Play[^|]*$/);
+    }));
 
   test('a coin that its listener removes is collected once, and a ball that is put back falls again', () => {
     const coin = body('Coin', [0, 0.5, 0], 'body=static;trigger=1');

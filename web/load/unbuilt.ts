@@ -15,6 +15,8 @@ export async function openUnbuilt(
   onError: (error: unknown) => void,
 ) {
   const locate = (link: string): string => (isRemotePath(link) ? link : urlOfLink(link, url));
+  if (/\.(glb|gltf|obj|fbx|stl|ply|dae)$/i.test(new URL(url).pathname))
+    throw new UserError(`${url} is a model, and not a level. Link or import it in a scene, and load that.`);
   let assets = httpAssets(url, downloads, onError);
   try {
     const file = parseFile(bytes).value as JsonObject;

@@ -16,7 +16,8 @@ export function handOverNode(graph: SceneGraph, node: Node, object: Object3D): v
     const value: unknown = structuredClone(userDataOf(format, node));
     Object.defineProperty(object, 'userData', { value, writable: true, enumerable: true, configurable: true });
   }
-  if (node.value.animations) object.animations = [...clipsOf(graph, node)];
+  const { animations, threeppAsset, modelRef } = node.value;
+  if (animations ?? threeppAsset ?? modelRef) object.animations = [...clipsOf(graph, node)];
 }
 
 export function handOverPart(part: Object3D): void {

@@ -1,5 +1,6 @@
 // A run's bodies, rays and contacts, in the space of the user's scene.
 import { Quaternion, Vector3, type Object3D, type Vector3Like } from 'three';
+import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import type { Node } from '../../core/model/nodes/format';
 import type { Actor, PlayContext } from '../../core/runtime/context/play-context';
@@ -17,8 +18,8 @@ export interface PhysicsHost {
   /** The user's object for an actor. */
   objectOf(actor: Actor): Object3D | undefined;
   nodeFor(object: Object3D): Node;
-  /** Gives the simulation what the user has moved. It throws once the run has stopped. */
-  catchUp(): void;
+  /** Gives the simulation what the user has moved: one node, or else all once a step. It throws once the run has stopped. */
+  catchUp(node?: Handle): void;
 }
 
 export class LevelPhysics {
@@ -106,13 +107,14 @@ export class LevelPhysics {
 
   private handleFor(body: Body): Api.Body {
     const { host } = this;
-    const pose = (): Float32Array => (host.catchUp(), body.pose());
+    const catchUp = (): void => host.catchUp(body.actor.node?.handle);
+    const pose = (): Float32Array => (catchUp(), body.pose());
     const read = (name: 'getLinearVelocity' | 'getAngularVelocity') => (): Vector3 => {
-      host.catchUp();
+      catchUp();
       return this.toWorld(body.dynamic?.[name]() ?? new Vector3());
     };
     const drive = (action: string, method: string) => (vector: Vector3Like) => {
-      host.catchUp();
+      catchUp();
       if (body.kind !== 'dynamic')
         throw new UserError(`${method} needs a dynamic body, and "${body.actor.label}" is ${body.kind}.`);
       body.drive(action, finite(method, vector).applyQuaternion(this.rotation.invert()));

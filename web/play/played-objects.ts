@@ -1,4 +1,4 @@
-import type { Object3D } from 'three';
+import { Matrix4, type Object3D } from 'three';
 import type { Handle } from '../../core/document/record-tree';
 import { SceneChanger } from '../../core/runtime/changes/scene-changer';
 import type { FrameChanges } from '../../core/runtime/context/protocol';
@@ -7,41 +7,56 @@ import { prepareAreaLights, type Content } from '../load/content';
 import { handOverPart } from '../objects/hand-over';
 import { setMatrix } from '../objects/pose';
 
-/** A node's object, as Play last left it. */
+/** Covers the rounding of a pose that has been through PhysX, or through another parent's space. */
+const TOLERANCE = 1e-5;
+
+/** A node's object, as the simulation has it. */
 interface Known {
   handle: Handle;
   object: Object3D;
+  /** The user may have given the object another. `matrix` stays in this one's space. */
+  parent: Object3D;
+  /** The node of that parent. */
+  above?: Known;
   matrix: number[];
-  parent: Object3D | null;
-  /** The user has taken it from that parent. */
-  isTaken: boolean;
-  /** What Stop puts back. */
-  start: { matrix: number[]; parent: Object3D | null };
+  /** The user has taken it, or a node above it, out of the scene. */
+  isRemoved: boolean;
+  /** What Stop puts back, once Play has moved it. */
+  start?: number[];
 }
 
 export interface UserChanges {
-  moved(node: Handle, object: Object3D): void;
-  taken(node: Handle, isTaken: boolean): void;
+  moved(node: Handle, matrix: readonly number[]): void;
+  /** Whether each of these nodes is now out of the scene. */
+  removed(nodes: ReadonlyMap<Handle, boolean>): void;
 }
+
+const scratch = new Matrix4();
 
 /** Shows a run on the user's objects, and notices what the user does to them in between. */
 export class PlayedObjects {
   readonly changer: SceneChanger;
+  /** Parents first. */
   private readonly known = new Map<Handle, Known>();
-  private readonly byObject = new Map<object, Known>();
+  private readonly byObject = new Map<object | null | undefined, Known>();
 
   constructor(
-    content: Content,
+    { graph, nodes }: Content,
+    private readonly root: Object3D,
     private readonly plugins: readonly DrawPlugin[],
   ) {
-    const { graph, nodes } = content;
     const { format } = graph;
     for (const node of nodes) {
       const { handle } = node;
-      const [object, above] = [graph.objectOf(handle)!, format.parentOf(node)];
-      const parent = above ? graph.objectOf(above.handle)! : object.parent;
-      const matrix = [...format.matrixOf(node)];
-      const known = { handle, object, matrix, parent, isTaken: false, start: { matrix, parent } };
+      const [object, above] = [graph.objectOf(handle)!, this.known.get(format.parentOf(node)?.handle ?? -1)];
+      const known = {
+        handle,
+        object,
+        parent: above?.object ?? root,
+        above,
+        matrix: [...format.matrixOf(node)],
+        isRemoved: false,
+      };
       this.known.set(handle, known);
       this.byObject.set(object, known);
     }
@@ -55,60 +70,102 @@ export class PlayedObjects {
     });
   }
 
-  /** The matrices that the user has changed before Play. The run starts with them, and Stop goes back to them. */
+  /** The matrices that the user has changed before Play, which the run starts with. */
   takeStartPoses(): [Handle, number[]][] {
-    const poses: [Handle, number[]][] = [];
-    for (const known of this.known.values()) {
-      if (known.object.parent !== known.parent || !hasMoved(known)) continue;
-      known.start.matrix = known.matrix = [...known.object.matrix.elements];
-      poses.push([known.handle, known.matrix]);
-    }
-    return poses;
+    const moved = [...this.known.values()].filter((known) => !this.isRemoved(known) && takeMove(known));
+    return moved.map(({ handle, matrix }) => [handle, [...matrix]]);
   }
 
   reportChanges(listener: UserChanges): void {
+    const [removed, moved] = [new Map<Handle, boolean>(), new Array<Known>()];
     for (const known of this.known.values()) {
-      const { handle, object } = known;
-      if (known.isTaken !== (object.parent !== known.parent)) listener.taken(handle, (known.isTaken = !known.isTaken));
-      if (known.isTaken || !hasMoved(known)) continue;
-      remember(known);
-      listener.moved(handle, object);
+      if (known.isRemoved !== this.isRemoved(known)) removed.set(known.handle, (known.isRemoved = !known.isRemoved));
+      if (!known.isRemoved && takeMove(known)) moved.push(known);
+    }
+    // In this order, since PhysX misses the move of a static body that is suspended.
+    if (removed.size) listener.removed(removed);
+    for (const { handle, matrix } of moved) listener.moved(handle, matrix);
+  }
+
+  /** As `reportChanges`, at the cost of one node and those above it, unless one of them has come or gone. */
+  reportChangesOf(handle: Handle, listener: UserChanges): void {
+    for (let known = this.known.get(handle); known; known = known.above) {
+      if (known.isRemoved !== this.isRemoved(known)) return this.reportChanges(listener);
+      if (!known.isRemoved && takeMove(known)) listener.moved(known.handle, known.matrix);
     }
   }
 
   show({ operations, moved, matrices }: FrameChanges): void {
-    const { changer } = this;
+    const { changer, byObject } = this;
     for (const operation of operations) {
       changer.apply(operation);
-      const known = operation.op === 'attach' && this.byObject.get(changer.thing(operation.id)!);
-      if (known) known.parent = known.object.parent;
+      const known = operation.op === 'attach' && byObject.get(changer.thing(operation.id));
+      if (known) [known.parent, known.above] = [known.object.parent!, byObject.get(known.object.parent)];
     }
+    const reparented: Known[] = [];
     moved.forEach((id, i) => {
-      const known = id < 0 ? undefined : this.known.get(id)!;
-      const object = known?.object ?? (changer.thing(~id) as Object3D | undefined);
-      if (!object || known?.isTaken) return;
-      setMatrix(object, matrices, 16 * i);
-      if (known) remember(known);
+      const made = id < 0 ? (changer.thing(~id) as Object3D | undefined) : undefined;
+      if (made) setMatrix(made, matrices, 16 * i);
+      const known = this.known.get(id);
+      if (!known || known.isRemoved) return;
+      // A move of the user's comes back once, and is not Play's to undo.
+      if (!known.start && !isNear(known.matrix, matrices, 16 * i)) known.start = [...known.matrix];
+      for (let cell = 0; cell < 16; cell++) known.matrix[cell] = matrices[16 * i + cell]!;
+      if (known.object.parent === known.parent) setMatrix(known.object, known.matrix);
+      else reparented.push(known);
     });
+    reparented.forEach(place);
   }
 
-  /** Leaves alone the objects that the user has taken. */
+  /** Leaves alone what the user has removed. */
   restore(): void {
+    const wasHome = new Set([...this.known.values()].filter(({ object, parent }) => object.parent === parent));
     this.changer.undo();
     for (const plugin of this.plugins) plugin.endReshaping?.();
-    for (const { object, start, matrix } of this.known.values())
-      if (matrix !== start.matrix && object.parent === start.parent) setMatrix(object, start.matrix);
+    for (const known of this.known.values()) {
+      if (!known.start || (this.isRemoved(known) && !wasHome.has(known))) continue;
+      known.matrix = known.start;
+      if (wasHome.has(known)) setMatrix(known.object, known.start);
+      else place(known);
+    }
+  }
+
+  private isRemoved({ object, parent, above }: Known): boolean {
+    return object.parent === parent ? (above?.isRemoved ?? false) : topOf(object) !== topOf(this.root);
   }
 }
 
-function hasMoved({ object, matrix }: Known): boolean {
+const topOf = (object: Object3D): Object3D => (object.parent ? topOf(object.parent) : object);
+
+/** Updates `matrix` from the object. @returns Whether the user has changed it. */
+function takeMove({ object, parent, matrix }: Known): boolean {
   if (object.matrixAutoUpdate) object.updateMatrix();
-  const { elements } = object.matrix;
-  for (let i = 0; i < 16; i++) if (elements[i] !== matrix[i]) return true;
-  return false;
+  let local = object.matrix;
+  if (object.parent === parent) {
+    if (isEqual(matrix, local.elements)) return false;
+  } else {
+    local = scratch.copy(worldOf(parent)).invert().multiply(worldOf(object));
+    if (isNear(matrix, local.elements)) return false;
+  }
+  local.toArray(matrix);
+  return true;
 }
 
-function remember(known: Known): void {
-  if (known.matrix === known.start.matrix) known.matrix = [];
-  known.object.matrix.toArray(known.matrix);
+/** Shows an object that has another parent where the simulation has it. */
+function place({ object, parent, matrix }: Known): void {
+  const world = new Matrix4().fromArray(matrix).premultiply(worldOf(parent));
+  setMatrix(object, scratch.copy(worldOf(object.parent!)).invert().multiply(world).elements);
 }
+
+function worldOf(object: Object3D): Matrix4 {
+  object.updateWorldMatrix(true, false);
+  return object.matrixWorld;
+}
+
+function isEqual(a: readonly number[], b: readonly number[]): boolean {
+  for (let i = 0; i < 16; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
+const isNear = (a: readonly number[], b: ArrayLike<number>, offset = 0): boolean =>
+  a.every((value, i) => Math.abs(value - b[offset + i]!) <= TOLERANCE * Math.max(1, Math.abs(value)));

@@ -1,5 +1,6 @@
 // Plays on the page's own thread, so that `update`, bodies and rays answer at once.
 import type { Camera, Object3D } from 'three';
+import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { findComponent } from '../../core/model/components/registry';
 import { componentLinks } from '../../core/model/links';
@@ -22,6 +23,8 @@ import { LevelPhysics, Output, Runtime, SimulatedChanges, startPython } from './
 
 /** Without a cap, a slow frame would need more steps, and make the next one slower still. */
 const MAX_FRAME_SECONDS = 0.1;
+/** So many frames in a row of over a second are taken for a wrong unit. */
+const SUSPECT_FRAMES = 20;
 
 export interface RunHost {
   url: string;
@@ -45,6 +48,8 @@ export class Run {
   private changes!: SimulatedChanges;
   private hooks: LevelHooks[] = [];
   private isPaused = false;
+  private caughtUpAt = NaN;
+  private longFrames = 0;
   private readonly stopping = new AbortController();
   private readonly objects: PlayedObjects;
   private readonly keyboard: Keyboard | undefined;
@@ -54,7 +59,7 @@ export class Run {
     private readonly host: RunHost,
     private readonly options: Api.PlayOptions,
   ) {
-    this.objects = new PlayedObjects(host.loaded.content, host.loaded.drawing.plugins);
+    this.objects = new PlayedObjects(host.loaded.content, host.root, host.loaded.drawing.plugins);
     if (options.keyboard ?? true) this.keyboard = new Keyboard(this.stopping.signal);
   }
 
@@ -87,6 +92,12 @@ export class Run {
   }
 
   update(seconds: number): void {
+    this.longFrames = seconds > 1 ? this.longFrames + 1 : 0;
+    if (this.longFrames === SUSPECT_FRAMES)
+      this.host.log({
+        level: 'warning',
+        text: `update takes seconds, and keeps getting ${seconds}. Divide milliseconds by 1000.`,
+      });
     if (seconds) this.frame(Math.min(seconds, MAX_FRAME_SECONDS), true);
   }
 
@@ -151,7 +162,7 @@ export class Run {
           ...host,
           objectOf: (actor) => this.objectOf(actor),
           nodeFor: (object) => host.loaded.queries.nodeFor(object),
-          catchUp: () => this.catchUp(),
+          catchUp: (node) => this.catchUp(node),
         });
         return { beforeStep: () => this.beforeStep() };
       },
@@ -179,9 +190,12 @@ export class Run {
     return this.objects.changer.thing(index) as Object3D | undefined;
   }
 
-  private catchUp(): void {
+  private catchUp(node?: Handle): void {
     if (this.stopping.signal.aborted) throw new UserError('This body is of a run that has stopped. Get it again.');
-    this.objects.reportChanges(this.changes);
+    if (node !== undefined) return this.objects.reportChangesOf(node, this.changes);
+    // Looking at every node for each of many rays would cost more than the rays.
+    if (this.caughtUpAt !== this.time) this.objects.reportChanges(this.changes);
+    this.caughtUpAt = this.time;
   }
 
   private beforeStep(): void {

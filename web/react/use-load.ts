@@ -1,5 +1,6 @@
 import { useThree } from '@react-three/fiber';
 import { useEffect, useReducer } from 'react';
+import type { EventDispatcher } from 'three';
 import type { WebLevel } from '../level';
 import { Load } from './loads';
 import type { LevelOptions } from './types';
@@ -19,7 +20,10 @@ export function useLoad(url: string | URL, options: LevelOptions, copy?: string)
     // A hidden `Activity` has let go of its level, and comes back without a render.
     if (load.isDropped) return renderAgain();
     const [letGo, stopListening] = [load.hold(), level.on('reload', () => (renderAgain(), invalidate()))];
-    return () => (stopListening(), letGo());
+    // A level of detail has arrived, which matters to a canvas that draws on demand.
+    const [root, redraw] = [level.root as unknown as EventDispatcher<{ change: object }>, () => invalidate()];
+    root.addEventListener('change', redraw);
+    return () => (root.removeEventListener('change', redraw), stopListening(), letGo());
   }, [load, level, invalidate]);
   return [level, load];
 }

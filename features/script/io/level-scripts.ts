@@ -1,4 +1,5 @@
 // Adds a level's scripts, the files that they name, and wheels.
+import { unzipSync } from 'fflate';
 import { fromUtf8, toUtf8 } from '../../../core/document/bytes';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf, UserError } from '../../../core/errors';
@@ -6,6 +7,7 @@ import type { LevelDraft } from '../../../core/io/level-steps';
 import { entriesOf } from '../../../core/model/components/component';
 import { nodesWithUserData } from '../../../core/model/components/context';
 import { script } from '../../../core/model/components/script';
+import type { Provenance } from '../../../core/model/credits/provenance';
 import { joinPath } from '../../../core/model/files/assets';
 import { labelOf } from '../../../core/model/nodes/format';
 import { SCRIPT_INDEX, type ScriptIndex } from '../../../core/runtime/python/shipped-files';
@@ -64,6 +66,24 @@ export async function addScripts(level: LevelDraft): Promise<void> {
   level.add(SCRIPT_INDEX, toUtf8(JSON.stringify(index)), 'scripts');
 }
 
+/** From the headers of its METADATA. The wheel itself holds the license's text. */
+function creditOfWheel(name: string, bytes: Uint8Array): Provenance {
+  const [metadata] = Object.values(unzipSync(bytes, { filter: (file) => file.name.endsWith('.dist-info/METADATA') }));
+  const header = (key: string): string =>
+    new RegExp(`^${key}: *(.*)`, 'm').exec(metadata ? fromUtf8(metadata) : '')?.[1] ?? '';
+  const [license, author] = [header('License-Expression') || header('License'), header('Author')];
+  return {
+    pack: 'wheels',
+    packTitle: 'Python packages',
+    item: name,
+    path: name,
+    title: name,
+    license,
+    author,
+    source: header('Home-page'),
+  };
+}
+
 /** @returns Their folder in the level. */
 async function addWheels(level: LevelDraft): Promise<string | undefined> {
   const { wheelFolder } = level.settings;
@@ -80,6 +100,7 @@ async function addWheels(level: LevelDraft): Promise<string | undefined> {
     if (!fromUtf8(bytes.subarray(0, 2)).startsWith('PK'))
       throw new UserError(`${source} is damaged. Download it again.`);
     level.add(joinPath(WHEEL_FOLDER, name), bytes, 'scripts');
+    level.credits.push(creditOfWheel(name, bytes));
   }
   return WHEEL_FOLDER;
 }

@@ -68,6 +68,8 @@ export async function assembleSite(levels: readonly SiteLevel[], dist: string): 
     const address = `assets/${hashOf(manifest)}.json`;
     for (const [name, file] of level.files) files.set(`assets/${name}`, file);
     files.set(address, { bytes: manifest, part: 'scene' });
+    // A page of the user's own needs an address that outlasts a build.
+    files.set(`assets/${pages[i]!.replace(/html$/, 'level.json')}`, { bytes: manifest, part: 'scene' });
     files.set(pages[i]!, { bytes: toUtf8(template.page(level.title, address)), part: 'page' });
   }
   const credits = levels.flatMap((level) => level.credits);

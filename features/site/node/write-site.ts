@@ -68,7 +68,7 @@ export async function writeSite(folder: string, files: SiteFiles, inputs: readon
     await writeAtomically(at(RECORD), encodeRecord(both));
 
     // 3. Hashed files disturb no earlier page. The pages come last, and switch the site over.
-    const isPage = (name: string): number => Number(name.endsWith('.html'));
+    const isPage = (name: string): number => Number(/\.(html|level\.json)$/.test(name));
     for (const name of changed.sort((a, b) => isPage(a) - isPage(b))) {
       await saving(name, () => fs.mkdir(path.dirname(at(name)), { recursive: true }));
       await writeAtomically(at(name), files.get(name)!.bytes);
