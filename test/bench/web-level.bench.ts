@@ -7,11 +7,11 @@ import { largeScene } from '../support/large-scene';
 import { fromRoot } from '../support/places';
 import { matrix, mesh, scene, sun } from '../support/scenes';
 import { sharedBrowser, withPage } from '../web/user-page';
-import { median, printRatio, ROUNDS } from './compare';
+import { median, printRatio } from './compare';
 
 const NODES = 10_000;
 const FRAMES = 9;
-const rounds = Number(process.env.SCENEWRIGHT_ROUNDS ?? ROUNDS);
+const ROUNDS = Number(process.env.SCENEWRIGHT_ROUNDS ?? 3);
 
 function props() {
   const placed = Array.from({ length: NODES }, (_, i) => {
@@ -78,7 +78,7 @@ async function measure(page, isOurs) {
 
 for (const [name, file] of Object.entries({ 'repeated props': props(), 'mixed nodes': largeScene(NODES) })) {
   const [site, runs] = [await siteOf(file), [[], []]];
-  for (let round = 0; round < rounds; round++)
+  for (let round = 0; round < ROUNDS; round++)
     for (const [i, isOurs] of [true, false].entries())
       await withPage(site, async ({ page }) => runs[i].push(await measure(page, isOurs)));
   const [own, stock] = runs.map(([{ first }]) => first.result);
