@@ -30,8 +30,8 @@ export const virtualModule = (name, contents) => ({
   },
 });
 
-/** MathUtils holds only functions, and three.js had no HDRLoader before r180. */
-const BUNDLED = /\/(MathUtils|HDRLoader)\.js$/;
+/** MathUtils and the constants hold no class, and an older three.js lacks some constants and, before r180, HDRLoader. */
+const BUNDLED = /\/(MathUtils|constants|HDRLoader)\.js$/;
 
 /**
  * The model imports three.js by module, and a page must have each class once.

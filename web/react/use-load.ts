@@ -21,7 +21,7 @@ export function useLoad(url: string | URL, options: LevelOptions, copy?: string)
     if (load.isDropped) return renderAgain();
     const [letGo, stopListening] = [load.hold(), level.on('reload', () => (renderAgain(), invalidate()))];
     // A level of detail has arrived, which matters to a canvas that draws on demand.
-    const [root, redraw] = [level.root as unknown as EventDispatcher<{ change: object }>, () => invalidate()];
+    const [root, redraw] = [level.root as EventDispatcher<{ change: object }>, () => invalidate()];
     root.addEventListener('change', redraw);
     return () => (root.removeEventListener('change', redraw), stopListening(), letGo());
   }, [load, level, invalidate]);
