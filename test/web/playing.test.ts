@@ -342,7 +342,7 @@ suite('a level that plays', () => {
         return { ...held, listeners: listeners.length };
       };
       const first = await after(2);
-      assert.deepEqual([first.gpu.geometries, first.scene], [0, [0, null, null]]);
+      assert.deepEqual([first.alive, first.gpu.geometries, first.scene], [0, 0, [0, null, null]]);
       assert.deepEqual(await after(48), first);
     }),
   );

@@ -83,10 +83,11 @@ export class Engine {
   /** @param substeps How many parts each fixed step is taken in. */
   static create({ factory, wasm }: PhysXCode, substeps = 1): Engine {
     let exports: object | undefined;
-    const px = factory({
-      instantiate: (imports) =>
-        (exports = new WebAssembly.Instance(new WebAssembly.Module(wasm as BufferSource), imports).exports),
-    });
+    // The glue puts accessors on this object. V8 would keep those of a literal, and through them a whole run.
+    const options = Object.create(null) as Parameters<Factory>[0];
+    options.instantiate = (imports) =>
+      (exports = new WebAssembly.Instance(new WebAssembly.Module(wasm as BufferSource), imports).exports);
+    const px = factory(options);
     return new Engine(px, exports as RawExports, substeps);
   }
 
