@@ -39,7 +39,8 @@ suite('Trees', () => {
     );
     assert.deepEqual([materials[1].alphaTest, materials[1].side], [0.18, 2]);
     const { max } = boundsOf(file, 'Leaves');
-    assert.ok(max.y > 8 && max.y < 11.5 && max.x > 3.5 && max.x < 6, max.toArray().join());
+    // Add draws a new seed each time, so these bounds must hold any oak.
+    assert.ok(max.y > 6 && max.y < 14 && max.x > 2 && max.x < 8, max.toArray().join());
     assert.deepEqual(await check(file), []);
   });
 
