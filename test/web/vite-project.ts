@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { readJson } from '../../scripts/project.mjs';
 import { assertExit, folderWith, launch } from '../cli/shell';
 import { callsOf, codeOf } from '../e2e/tutorials/steps';
@@ -47,8 +46,9 @@ let installed;
 export async function viteProject(files) {
   const top = await (installed ??= install());
   const project = folderWith(files, fs.mkdtempSync(top.at('app-')));
-  const start = (program, args) =>
-    launch(process.execPath, [program, ...args], { cwd: project.root, env: offlineEnvironment() });
+  // Vite colors even piped output where CI is set.
+  const env = { ...offlineEnvironment(), NO_COLOR: '1', FORCE_COLOR: undefined };
+  const start = (program, args) => launch(process.execPath, [program, ...args], { cwd: project.root, env });
   const bin = (name) =>
     path.join(top.at('node_modules'), name, readJson(top.at(`node_modules/${name}/package.json`)).bin[name]);
   return {
@@ -61,7 +61,7 @@ export async function viteProject(files) {
     async withDev(work, args = []) {
       const { child, output, ended } = start(bin('vite'), [...args, '--host=127.0.0.1', '--port=0']);
       try {
-        const address = () => /http:\/\/\S+/.exec(stripVTControlCharacters(output.stdout))?.[0] ?? child.exitCode;
+        const address = () => /http:\/\/\S+/.exec(output.stdout)?.[0] ?? child.exitCode;
         const url = await until("Vite's address", address);
         assert.equal(child.exitCode, null, output.stderr);
         await withPageAt(url, (page, errors) => work({ page, errors, output, url }));
