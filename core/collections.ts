@@ -38,3 +38,6 @@ export function partitionPoint<T>(items: readonly T[], isBefore: (item: T) => bo
   }
   return low;
 }
+
+/** A later part's member wins. */
+export const merged = <T>(parts: (Partial<T> | undefined)[]): Partial<T> => Object.assign({}, ...parts) as Partial<T>;

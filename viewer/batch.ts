@@ -1,5 +1,6 @@
 import type { Material, Mesh, Object3D, Ray } from 'three';
 import { BufferGeometry, DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh } from 'three';
+import { maxScaleSq } from './instancing-rules';
 
 /** A mesh, and its instance slot in a batch. */
 export interface Instance {
@@ -84,7 +85,7 @@ export class Batch<S extends Instance = Instance> {
       const toY = m[i + 1]! * x + m[i + 5]! * y + m[i + 9]! * z + m[i + 13]! - oy;
       const toZ = m[i + 2]! * x + m[i + 6]! * y + m[i + 10]! * z + m[i + 14]! - oz;
       const along = Math.max(0, toX * dx + toY * dy + toZ * dz);
-      const scale = Math.sqrt(Math.max(lengthSq(m, i), lengthSq(m, i + 4), lengthSq(m, i + 8)));
+      const scale = Math.sqrt(maxScaleSq(m, i));
       const reach = 1.01 * radius * scale + SLACK + margin;
       if (toX * toX + toY * toY + toZ * toZ - along * along <= reach * reach) into.push(this.instances[slot]!.mesh);
     }
@@ -96,9 +97,6 @@ export class Batch<S extends Instance = Instance> {
     this.drawn = undefined;
   }
 }
-
-const lengthSq = (m: ArrayLike<number>, i: number): number =>
-  m[i]! * m[i]! + m[i + 1]! * m[i + 1]! + m[i + 2]! * m[i + 2]!;
 
 function attributeOf(array: Float32Array, itemSize: number): InstancedBufferAttribute {
   return new InstancedBufferAttribute(array, itemSize).setUsage(DynamicDrawUsage);

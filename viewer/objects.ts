@@ -20,3 +20,6 @@ export function isShown(part: Object3D): boolean {
 }
 
 export const placeOf = (object: Object3D): Vector3 => new Vector3().setFromMatrixPosition(object.matrixWorld);
+
+/** Frees what the object itself holds on the GPU, such as a shadow map. Geometries and materials are shared. */
+export const release = (part: Object3D): void => (part as { dispose?(): void }).dispose?.();

@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals-core';
+import { merged } from '../core/collections';
 import type { Handle } from '../core/document/record-tree';
 import { messageOf } from '../core/errors';
 import type { AssetSource } from '../core/model/files/assets';
@@ -36,8 +37,6 @@ interface Run {
   /** Ends the wait of a paused run. */
   wake?: () => void;
 }
-
-const merged = <T>(parts: (Partial<T> | undefined)[]): Partial<T> => Object.assign({}, ...parts) as Partial<T>;
 
 /** Plays the document in a worker and shows the result in the view. It never changes the document. */
 export class Playback {

@@ -9,7 +9,7 @@ import { DerivedPreview } from './derived-preview';
 import { RENDER_PLUGINS, type RenderPlugin } from './extension-points';
 import { Instancer } from './instancer';
 import { Markers } from './markers';
-import { isConcealed, setConcealed } from './objects';
+import { isConcealed, release, setConcealed } from './objects';
 import { Pruning } from './pruning';
 import type { SpawnWorker } from './spawn-worker';
 import type { NodeTest } from './view';
@@ -149,9 +149,4 @@ export class RenderScene {
       this.removePart(part);
     }
   }
-}
-
-/** Frees what the object itself holds on the GPU, such as a shadow map. Geometries and materials are shared. */
-function release(part: Object3D): void {
-  (part as { dispose?(): void }).dispose?.();
 }

@@ -12,6 +12,8 @@ export class PathAllowlist {
   /** A chain of promises, so that each prompt waits for the one before, whose answer may cover it. */
   private folders: Promise<string[]>;
   private refused: string | undefined;
+  /** Says how the refused file was reached, if by a symbolic link. */
+  private route = '';
 
   /** @param mayEmbed A yes also covers the rest of that file's folder. */
   constructor(
@@ -28,6 +30,7 @@ export class PathAllowlist {
       if (this.refused || folders.some((folder) => isBelow(folder, real))) return folders;
       if (await this.mayEmbed(real)) return [...folders, path.dirname(real)];
       this.refused = real;
+      if (folders.some((folder) => isBelow(folder, file))) this.route = ` The link ${file} leads there.`;
       return folders;
     }));
     if (this.refused) throw new UserError(`${this.refused} was not read.`);
@@ -36,7 +39,7 @@ export class PathAllowlist {
   /** Fails after a refusal, though `work` may have gone on as if the file were missing. */
   async around<T>(work: Promise<T>, explain: (refused: string) => string): Promise<T> {
     await work.catch(() => {});
-    if (this.refused) throw new UserError(explain(this.refused));
+    if (this.refused) throw new UserError(explain(this.refused) + this.route);
     return work;
   }
 }

@@ -1,6 +1,6 @@
 // Reads a built level. Every page loads this file, so keep it small. core/node/level/README.md has the format.
 import { fromUtf8, toUtf8 } from '../document/bytes';
-import { isObject, type Json, type JsonObject } from '../document/json';
+import type { JsonObject } from '../document/json';
 import { UserError } from '../errors';
 import { normalPath, type AssetSource } from '../model/files/assets';
 import type { Need } from '../model/needs';
@@ -26,7 +26,15 @@ export interface Manifest {
   models: Record<string, Slot[]>;
 }
 
-export const isBuiltLevel = (json: Json): boolean => isObject(json) && 'scenewrightLevel' in json;
+/** Nothing for any other file. That is left to the document's parser, whose errors give the place. */
+export function manifestIn(bytes: Uint8Array): JsonObject | undefined {
+  try {
+    const isManifest = fromUtf8(bytes.subarray(0, 64)).includes('"scenewrightLevel"');
+    return isManifest ? (JSON.parse(new TextDecoder().decode(bytes)) as JsonObject) : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /**
  * Downloads the document. Each other file is downloaded once, when `assets` is first asked for it.

@@ -76,7 +76,7 @@ const threeByModule = {
  */
 async function bundlePage(runtime) {
   const runtimeFiles = Object.fromEntries(runtime.map(({ name, hashed }) => [name, `./${hashed}`]));
-  const options = await forPage({ withThree: false, runtimeFiles });
+  const options = await forPage(runtimeFiles);
   const list = JSON.stringify(runtime.map(({ name, size, need }) => [name, size, need]));
   const plugins = [
     virtualModule('scenewright:site', `export const runtimeFiles = ${list};`),

@@ -35,20 +35,17 @@ const BUNDLED = /\/(MathUtils|constants|HDRLoader)\.js$/;
 
 /**
  * The model imports three.js by module, and a page must have each class once.
- * @param {boolean} external
- * @returns {import('esbuild').Plugin}
+ * @type {import('esbuild').Plugin}
  */
-const oneThree = (external) => ({
-  name: 'one-three',
+const externalThree = {
+  name: 'external-three',
   setup(build) {
-    build.onResolve({ filter: /^three($|\/)/ }, ({ path: name, kind, resolveDir, pluginData }) => {
+    build.onResolve({ filter: /^three($|\/)/ }, ({ path: name, pluginData }) => {
       if (pluginData === BUNDLE || BUNDLED.test(name)) return undefined;
-      const wanted = name.startsWith('three/src/') ? 'three' : name;
-      if (external) return { path: wanted, external };
-      return wanted === name ? undefined : build.resolve(wanted, { kind, resolveDir });
+      return { path: name.startsWith('three/src/') ? 'three' : name, external: true };
     });
   },
-});
+};
 
 async function componentLists() {
   const { components } = /** @type {typeof import('../../web/load/components')} */ (
@@ -61,16 +58,16 @@ async function componentLists() {
 
 /**
  * The options for a bundle of web/.
- * @param {{ withThree: boolean, runtimeFiles: Record<string, string> }} options The latter has the address of each, from a chunk.
+ * @param {Record<string, string>} runtimeFiles The address of each, from a chunk.
  * @returns {Promise<import('esbuild').BuildOptions>}
  */
-export async function forPage({ withThree, runtimeFiles }) {
+export async function forPage(runtimeFiles) {
   // Bundlers find a package's files by this form.
   const urls = Object.entries(runtimeFiles).map(([name, url]) => `"${name}": new URL("${url}", import.meta.url)`);
   const plugins = [
     virtualModule('scenewright:build', await componentLists()),
     virtualModule('scenewright:runtime-files', `export default { ${urls.join(', ')} };`),
-    oneThree(!withThree),
+    externalThree,
     pyodideOnPage,
   ];
   return { ...FOR_BROWSER, splitting: true, plugins };
@@ -89,7 +86,7 @@ export async function buildWeb(dist, finish) {
   // A page starts this worker from its address, so it cannot be gzipped.
   fs.copyFileSync(path.join(dist, WORKER), path.join(dist, 'packed', WORKER));
   runtimeFiles[WORKER] = `../packed/${WORKER}`;
-  const options = await forPage({ withThree: false, runtimeFiles });
+  const options = await forPage(runtimeFiles);
   const [library, importer] = await Promise.all([
     bundle({
       ...options,

@@ -106,11 +106,15 @@ suite('a built level', () => {
         from pathlib import Path
         import gearbox, helper
         from tools.inner import twice
+        from loose import used
+        import sys
+        sys.path.append(os.path.join(os.path.dirname(__file__), "vendor"))
+        import far
         # open("notes.txt")
         class Main:
             def start(self, host):
                 here = Path(__file__).parent
-                print(gearbox.ratio(), helper.NAME, twice(2), {"drafts": 1})
+                print(gearbox.ratio(), helper.NAME, twice(used.TWO * far.ONE), {"drafts": 1})
                 print(open("table.csv").read(), (here / "data" / "one.txt").read_text())
                 print(sorted(os.listdir(here / "waves")), os.path.exists("save.json") or bool(list(Path("saves").glob("*"))))
                 print([json.load(open(here / f"stage{n}.json")) for n in range(1, 4) if (here / f"stage{n}.json").exists()])
@@ -118,6 +122,9 @@ suite('a built level', () => {
       'scripts/helper.py': 'NAME = "helper"\n',
       'scripts/tools/__init__.py': '',
       'scripts/tools/inner.py': 'def twice(n):\n    return 2 * n\n',
+      'scripts/loose/used.py': 'from .deep.two import TWO\n',
+      'scripts/loose/deep/two.py': 'TWO = 2\n',
+      'scripts/vendor/far.py': 'ONE = 1\n',
       'scripts/data/one.txt': 'one',
       'scripts/waves/a.txt': 'a',
       'scripts/waves/b.dat': 'b',
@@ -134,6 +141,8 @@ suite('a built level', () => {
           'data/two.txt',
           'drafts/plan.txt',
           'tools/keys.json',
+          'loose/deploy.py',
+          'vendor/deploy.py',
           'waves/.env',
         ].map((name) => [`scripts/${name}`, 'UNRELATED = 1']),
       ),
@@ -145,9 +154,19 @@ suite('a built level', () => {
     );
     assert.equal(printed, "3 helper 4 {'drafts': 1}\n1,2 one\n['a.txt', 'b.dat'] False\n[[1], [2]]\n");
     const shipped =
-      'data/one.txt helper.py main.py stage1.json stage2.json tools/__init__.py tools/inner.py waves/a.txt waves/b.dat';
+      'data/one.txt helper.py loose/deep/two.py loose/used.py main.py stage1.json stage2.json tools/__init__.py tools/inner.py vendor/far.py waves/a.txt waves/b.dat';
     assert.deepEqual(level.scriptFiles, [...shipped.split(' ').map((name) => `../scripts/${name}`), 'table.csv']);
     assert.doesNotMatch(publishedText(level), /UNRELATED|deploy|config\.json/);
+    assert.deepEqual(level.warnings, []);
+
+    fs.rmSync(path.join(file, '../../scripts/helper.py'));
+    fs.writeFileSync(path.join(file, '../table.csv'), '/home/alice/table.xlsx');
+    const { warnings } = await built(file, { dist });
+    assert.deepEqual(warnings.map((text) => text.split(',')[0]).sort(), [
+      'A script imports gearbox',
+      'A script imports helper',
+      'table.csv mentions /home/alice/table.xlsx',
+    ]);
   });
 
   test('makes a script raise where it asks for what was not shipped', async () => {

@@ -12,7 +12,7 @@ import { assetsBeside } from '../../core/node/disk-assets';
 import { buildLevel } from '../../core/node/level/build-level';
 import { packDocument } from '../../core/node/level/pack-document';
 import { PathAllowlist } from '../../core/node/path-allowlist';
-import { isBuiltLevel, openBuiltLevel } from '../../core/scene/built-level';
+import { manifestIn, openBuiltLevel } from '../../core/scene/built-level';
 import { loadModel } from '../../core/scene/models/load-model';
 import { unpackArrays } from '../../core/scene/packed/unpack-arrays';
 import { builtLinkOf } from '../../features/lod/model/group';
@@ -121,7 +121,7 @@ suite('building a level', () => {
         'image/ktx2',
       ),
       ...(await gltfFilesOf(flag(png([0, 255, 0, 255])).gltf)),
-      ...{ 'tile.obj': OBJ, 'tile.mtl': MTL, 'wedge.stl': STL, 'post.dae': COLLADA },
+      ...{ 'tile.obj': OBJ, 'tile.mtl': MTL, 'red glaze.png': RED_PNG, 'wedge.stl': STL, 'post.dae': COLLADA },
     };
     const models = Object.keys(files).filter((name) => /\.(glb|gltf|obj|stl|dae)$/.test(name));
     const file = savedScene(scene(models.map((name) => linked(name))), files);
@@ -243,6 +243,8 @@ suite('building a level', () => {
       'cut.png': RED_PNG.subarray(0, 40),
       'bad.glb': 'glTF',
       'bad.wav': 'text',
+      'tile.obj': OBJ,
+      'tile.mtl': MTL,
       'flag.gltf': gltf,
       'flag.bin': buffer,
     };
@@ -250,6 +252,7 @@ suite('building a level', () => {
       [scene([linked('lost.glb')]), /lost\.glb was not found/],
       [scene([linked('bad.glb')]), /bad\.glb could not be loaded/],
       [scene([linked('flag.gltf')]), /baseColor.*\.png was not found/],
+      [scene([linked('tile.obj')]), /tile\.obj names red glaze\.png, which was not found/],
       [textured({ map: 'cut.png' }), /cut\.png cannot be shipped. It is damaged/],
       [textured({ map: 'https://example.com/a.png' }), /a\.png is on the network/],
       [scene([speaker('bad.wav')]), /bad\.wav is damaged/],
@@ -316,7 +319,10 @@ suite('building a level', () => {
   test('refuses a newer format, and a file that is not the one that was built', async () => {
     const { manifest, files } = await build(savedScene(scene([])));
     const json = JSON.parse(manifest);
-    assert.deepEqual([isBuiltLevel(json), isBuiltLevel(scene([]))], [true, false]);
+    assert.deepEqual(
+      [json, scene([])].map((each) => manifestIn(Buffer.from(pretty(each)))),
+      [json, undefined],
+    );
     await assert.rejects(openBuiltLevel({ scenewrightLevel: 2 }, assert.fail), /format 2.*Update Scenewright/);
     const page = async () => Buffer.from('<!doctype html>');
     await assert.rejects(

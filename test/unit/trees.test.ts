@@ -38,9 +38,10 @@ suite('Trees', () => {
       [['Mesh', 'trunk'], ['Mesh', 'leaves']], // prettier-ignore
     );
     assert.deepEqual([materials[1].alphaTest, materials[1].side], [0.18, 2]);
+    // Add draws a new seed each time.
+    setField(file, 'Tree', 'tree.seed', 1);
     const { max } = boundsOf(file, 'Leaves');
-    // Add draws a new seed each time, so these bounds must hold any oak.
-    assert.ok(max.y > 6 && max.y < 14 && max.x > 2 && max.x < 8, max.toArray().join());
+    assert.ok(max.y > 8 && max.y < 11.5 && max.x > 3.5 && max.x < 6, max.toArray().join());
     assert.deepEqual(await check(file), []);
   });
 

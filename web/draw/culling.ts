@@ -1,4 +1,5 @@
 import { Frustum, Matrix4, type Camera, type Sphere } from 'three';
+import { maxScaleSq } from '../../viewer/instancing-rules';
 
 /** The near and far planes depend on the renderer's depth range, and cull little. */
 const SIDE_PLANES = 4;
@@ -25,8 +26,6 @@ export class ViewSides {
       const distance = planes[i]! * worldX + planes[i + 1]! * worldY + planes[i + 2]! * worldZ + planes[i + 3]!;
       if (distance < least) least = distance;
     }
-    return !least || least * least <= radius * radius * Math.max(lengthSq(m, 0), lengthSq(m, 4), lengthSq(m, 8));
+    return !least || least * least <= radius * radius * maxScaleSq(m);
   }
 }
-
-const lengthSq = (m: readonly number[], i: number): number => m[i]! ** 2 + m[i + 1]! ** 2 + m[i + 2]! ** 2;

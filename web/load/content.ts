@@ -14,6 +14,7 @@ import { missingShapeOf, type BuildServices } from '../../core/scene/objects/bui
 import type { SceneGraph } from '../../core/scene/scene-graph';
 import { SceneBuilder } from '../../core/scene/three/scene-builder';
 import { decodeImage } from '../../viewer/images';
+import { release } from '../../viewer/objects';
 import { handOverNode, handOverPart } from '../objects/hand-over';
 import type { Source } from './source';
 
@@ -80,8 +81,7 @@ export async function buildContent(
 }
 
 export function disposeContent({ graph, parts }: Content): void {
-  // Frees what an object itself holds on the GPU, such as a shadow map.
-  for (const part of parts) (part as { dispose?(): void }).dispose?.();
+  for (const part of parts) release(part);
   graph.dispose();
 }
 

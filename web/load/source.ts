@@ -1,7 +1,7 @@
-import { asList, isObject, type Json, type JsonObject } from '../../core/document/json';
+import { asList, type JsonObject } from '../../core/document/json';
 import { messageOf, UserError } from '../../core/errors';
 import type { AssetSource } from '../../core/model/files/assets';
-import { isBuiltLevel, openBuiltLevel, type Need } from '../../core/scene/built-level';
+import { manifestIn, openBuiltLevel, type Need } from '../../core/scene/built-level';
 import type { Downloads } from './downloads';
 
 /** A document with the files that it links to. */
@@ -20,7 +20,7 @@ export async function openSource(url: string, downloads: Downloads): Promise<Sou
   const requireNoErrors = (): void => {
     if (errors.length) throw errors.splice(0)[0];
   };
-  const manifest = parseManifest(bytes);
+  const manifest = manifestIn(bytes);
   if (!manifest) {
     const { openUnbuilt } = await import('./unbuilt');
     return {
@@ -38,15 +38,4 @@ export async function openSource(url: string, downloads: Downloads): Promise<Sou
     throw new UserError(`${url} could not be loaded. ${messageOf(error)}`);
   });
   return { ...built, locate: (link) => link, requireNoErrors };
-}
-
-const MAX_MANIFEST_BYTES = 1e6;
-
-function parseManifest(bytes: Uint8Array): JsonObject | undefined {
-  try {
-    const json = bytes.length < MAX_MANIFEST_BYTES && (JSON.parse(new TextDecoder().decode(bytes)) as Json);
-    return isObject(json) && isBuiltLevel(json) ? json : undefined;
-  } catch {
-    return undefined;
-  }
 }

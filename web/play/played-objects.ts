@@ -3,6 +3,7 @@ import type { Handle } from '../../core/document/record-tree';
 import { SceneChanger } from '../../core/runtime/changes/scene-changer';
 import type { FrameChanges } from '../../core/runtime/context/protocol';
 import type { DrawPlugin } from '../../kit/web/extension-points';
+import { release } from '../../viewer/objects';
 import { prepareAreaLights, type Content } from '../load/content';
 import { handOverPart } from '../objects/hand-over';
 import { setMatrix } from '../objects/pose';
@@ -65,7 +66,7 @@ export class PlayedObjects {
         object.traverse(handOverPart);
         if (object.type === 'RectAreaLight') void prepareAreaLights();
       },
-      released: (object) => (object as { dispose?(): void }).dispose?.(),
+      released: release,
       reshaping: (geometry) => plugins.forEach((plugin) => plugin.reshape?.(geometry)),
     });
   }

@@ -1,5 +1,6 @@
 // Plays on the page's own thread, so that `update`, bodies and rays answer at once.
 import type { Camera, Object3D } from 'three';
+import { merged } from '../../core/collections';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { findComponent } from '../../core/model/components/registry';
@@ -36,8 +37,6 @@ export interface RunHost {
   lastCamera(): Camera | undefined;
   log(entry: LogEntry): void;
 }
-
-const merged = <T>(parts: (Partial<T> | undefined)[]): Partial<T> => Object.assign({}, ...parts) as Partial<T>;
 
 /** One run of a level. */
 export class Run {

@@ -2,6 +2,7 @@ import { getOrInsert } from '../../collections';
 import { fromUtf8, toUtf8 } from '../../document/bytes';
 import { asList, asObject, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
+import { NOT_FOUND } from '../../io/import/linked-files';
 import type { ConvertServices } from '../../io/import/services';
 import type { LevelDraft, LevelSettings, Part, ScriptFile } from '../../io/level-steps';
 import type { Provenance } from '../../model/credits/provenance';
@@ -14,7 +15,8 @@ import { loadModel } from '../../scene/models/load-model';
 import { SceneGraph } from '../../scene/scene-graph';
 import { glbOf, repackGltf } from './gltf';
 import { Images, type ImageUse } from './images';
-import { hashOf, LevelFiles } from './level-files';
+import { hashOf } from '../hash';
+import { LevelFiles } from './level-files';
 import { packDocument } from './pack-document';
 import type { PrivatePaths } from './private-paths';
 import { prunedScene } from './prune';
@@ -36,6 +38,8 @@ export class Draft implements LevelDraft {
   readonly checks: ((built: AssetSource) => Promise<unknown>)[] = [];
   readonly warn: (message: string) => void;
   readonly images: Images;
+  /** By converted model, a texture or a material library that it names in vain. */
+  private readonly missingParts = new Map<string, string>();
   private readonly added = new Set<string>();
 
   constructor(
@@ -49,7 +53,11 @@ export class Draft implements LevelDraft {
     const converted = new Map<string, Promise<Uint8Array>>();
     const convert = async (source: string): Promise<Uint8Array> => {
       const { modelToDocument } = await import('../../io/import/import-model');
-      const warn = (message: string): void => this.warn(`${source}: ${message}`);
+      const warn = (message: string): void => {
+        const [, missing] = new RegExp(`(.*) ${NOT_FOUND}`).exec(message) ?? [];
+        if (missing) this.missingParts.set(normalPath(source), missing);
+        this.warn(`${source}: ${message}`);
+      };
       return toUtf8(JSON.stringify(await modelToDocument(source, { ...services, warn, purpose: 'link' })));
     };
     const assets = (this.assets = {
@@ -112,6 +120,11 @@ export class Draft implements LevelDraft {
   async addConverted(link: string, source: string, hasImages = true): Promise<void> {
     if (!this.isNew('converted', link, source)) return;
     const model = JSON.parse(fromUtf8(await this.assets.readModel(source))) as JsonObject;
+    const missing = hasImages && this.missingParts.get(normalPath(source));
+    if (missing)
+      throw new UserError(
+        `${source} names ${missing}, which was not found. Put that file beside the model, or import the model to go without it.`,
+      );
     const file = prunedScene(hasImages ? model : { ...model, images: [] });
     await addSceneLinks(this, file, source);
     this.paths.scrub(file, source);

@@ -7,7 +7,7 @@ import type { Need } from '../../model/needs';
 import { requirePngSize } from '../../scene/objects/limits';
 import { hdrPicture } from '../../scene/objects/pictures';
 import type { Codec } from './image-codecs';
-import { hashOf } from './level-files';
+import { hashOf } from '../hash';
 
 /** How the materials use an image. */
 export interface ImageUse {

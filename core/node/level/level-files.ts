@@ -1,5 +1,4 @@
 // Gathers a level's contents, and lays them out as hashed files with a manifest.
-import { createHash } from 'node:crypto';
 import { gzipSync } from 'fflate';
 import { getOrInsert, groupBy } from '../../collections';
 import { joinBytes } from '../../document/bytes';
@@ -9,6 +8,7 @@ import { extensionOf } from '../../model/files/asset-kinds';
 import { isAbsolutePath, normalPath } from '../../model/files/assets';
 import type { Need } from '../../model/needs';
 import { LEVEL_VERSION, type Manifest, type Slot } from '../../scene/built-level';
+import { hashOf } from '../hash';
 import type { BuiltLevel } from './build-level';
 
 interface Content {
@@ -22,8 +22,6 @@ interface Content {
 const MAX_LOOSE_FILES = 24;
 const MAX_SMALL_BYTES = 64_000;
 const MAX_BUNDLE_BYTES = 1_000_000;
-
-export const hashOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex').slice(0, 16);
 
 export class LevelFiles {
   private readonly contents = new Map<string, Content>();

@@ -6,6 +6,7 @@ import { LEVEL_STEPS, type LevelSettings } from '../../io/level-steps';
 import { entriesOf } from '../../model/components/component';
 import { nodesWithUserData } from '../../model/components/context';
 import { COMPONENTS } from '../../model/components/registry';
+import { normalPath } from '../../model/files/assets';
 import { kindOf } from '../../model/formats/kind';
 import { presentFile } from '../../model/formats/open';
 import { labelOf, nodesUnder } from '../../model/nodes/format';
@@ -53,7 +54,8 @@ export async function writeLevel(
     const { assets } = await openBuiltLevel(JSON.parse(manifest) as JsonObject, download);
     for (const check of level.checks) await check(assets);
   }
-  return { manifest, files, needs, credits, scriptFiles: scripts.files.map((each) => each.source).sort() };
+  const scriptFiles = [...new Set(scripts.files.map((each) => normalPath(each.source)))].sort();
+  return { manifest, files, needs, credits, scriptFiles };
 }
 
 /** The editor draws a box for a shape that it cannot build, and says why. A page's visitor would see only the box. */

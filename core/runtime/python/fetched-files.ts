@@ -1,15 +1,12 @@
 // The files for the scripts of an unbuilt level on a web server. No folder can be listed, so they are fetched by the names in the scripts' text.
 import { toUtf8 } from '../../document/bytes';
 import { folderOf, joinPath, normalPath, type AssetSource } from '../../model/files/assets';
-import { stringsIn, textOf, type ScriptSource } from './script-files';
+import { importsIn, stringsIn } from './imports';
+import { textOf, type ScriptSource } from './script-files';
 import { pathOf } from './shipped-files';
 
-const FROM_IMPORT =
-  /(?:^|[;:])[ \t]*from[ \t]+(\.*)[ \t]*([\p{L}\p{N}_.]*)[ \t]+import\b(\s*\([^)]*|(?:\\\r?\n|[^\n#;])*)/gmu;
-const PLAIN_IMPORT = /(?:^|[;:])[ \t]*import[ \t]+((?:\\\r?\n|[^\n#;])+)/gm;
-const NAME = /^[\p{L}_][\p{L}\p{N}_.]*/u;
 /** Python has these already, so no file can take their place. */
-const BUILT_IN = /^(threepp|__future__|sys|os|math|time|itertools|json|typing|collections)(\.|$)/;
+const BUILT_IN = /^(threepp|__future__|sys|os|math|time|itertools|json|typing|collections)$/;
 const FILE_NAME = /^[^\s{}%*?<>|:][^{}*?<>|:]*\.[a-z]\w{0,7}$/i;
 
 export class FetchedFiles {
@@ -44,7 +41,7 @@ export class FetchedFiles {
   /** @param root The folder of the script that imports this source. */
   private async follow({ path, text }: ScriptSource, root: string): Promise<void> {
     const [folder, strings] = [folderOf(path ?? ''), [...stringsIn(text)]];
-    const modules = path ? modulesNamedIn(text, strings, folder, root) : [];
+    const modules = path ? modulesNamedIn(text, folder, root) : [];
     const links = new Set([...modules, ...filesNamedIn(text, strings, [folder, root, ''])]);
     const wanted = [...links].filter((link) => !this.asked.has(pathOf(link)));
     for (const link of wanted) this.asked.add(pathOf(link));
@@ -61,26 +58,15 @@ export class FetchedFiles {
 
 const topOf = (link: string): string | undefined => pathOf(normalPath(link)).split('/')[1];
 
-/** The first word of each item in a list such as `a as b, c`. */
-const namesIn = (list: string): string[] =>
-  list.split(',').flatMap((item) => NAME.exec(item.replace(/#.*|[(\\]/g, '').trim())?.[0] ?? []);
-
 /**
  * The files of each module that the source imports, and of the packages around it.
  * @param folder The source's own, for relative imports.
  * @param root The folder of the script that it serves, where other imports start.
  */
-function modulesNamedIn(text: string, strings: readonly string[], folder: string, root: string): string[] {
-  const modules: [start: string, name: string][] = [];
-  for (const [, list] of text.matchAll(PLAIN_IMPORT)) for (const name of namesIn(list!)) modules.push([root, name]);
-  for (const [, dots, from, list] of text.matchAll(FROM_IMPORT)) {
-    const start = dots ? folder + '../'.repeat(dots.length - 1) : root;
-    for (const name of ['', ...namesIn(list!)]) modules.push([start, [from, name].filter(Boolean).join('.')]);
-  }
-  if (/import_module|__import__/.test(text))
-    for (const name of strings) if (NAME.exec(name)?.[0] === name) modules.push([root, name]);
-  return modules.flatMap(([start, name]) => {
-    const steps = !name || (start === root && BUILT_IN.test(name)) ? [] : name.split('.');
+function modulesNamedIn(text: string, folder: string, root: string): string[] {
+  return importsIn(text).flatMap(({ dots, steps }) => {
+    if (!dots && BUILT_IN.test(steps[0]!)) return [];
+    const start = dots ? folder + '../'.repeat(dots - 1) : root;
     const stems = steps.map((_, i) => normalPath(joinPath(start, steps.slice(0, i + 1).join('/'))));
     return stems.flatMap((stem) => [`${stem}.py`, `${stem}/__init__.py`]);
   });

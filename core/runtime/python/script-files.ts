@@ -4,6 +4,7 @@ import { getOrInsert } from '../../collections';
 import { toUtf8 } from '../../document/bytes';
 import { decodeFile } from '../../document/encoding';
 import { folderOf, joinPath, normalPath, type AssetSource } from '../../model/files/assets';
+import { importsIn, stringsIn } from './imports';
 
 const MAX_FILES = 10_000;
 const MAX_BYTES = 256e6;
@@ -13,14 +14,6 @@ const DATA_FILE = /\.(py|json|txt|csv|tsv|toml|ya?ml|ini|cfg|xml|urdf|xacro|np[y
 export const UNLISTED = /^(\.|__pycache__$|node_modules$)/;
 /** Calls whose answer depends on which files there are, and not only on one that a string names. */
 const LISTS_FILES = /\b([ir]?glob|listdir|scandir|iterdir|walk|exists|is_?file|is_?dir)\s*\(/;
-const IMPORT = /^[ \t]*(?:from[ \t]+\.*(\w+)|import[ \t]+([\w., \t]+))/gm;
-const STRING_LITERAL = /"([^"\n]{1,200})"|'([^'\n]{1,200})'/g;
-
-export const modulesIn = (text: string): Set<string> =>
-  new Set([...text.matchAll(IMPORT)].flatMap(([, one, list]) => one ?? list!.match(/\w+/g) ?? []));
-
-export const stringsIn = (text: string): Set<string> =>
-  new Set([...text.matchAll(STRING_LITERAL)].map(([, double, single]) => double ?? single!));
 
 export interface ScriptSource {
   /** Absent for inline source. */
@@ -62,7 +55,7 @@ export class ScriptFiles {
   private async follow({ path, text }: ScriptSource): Promise<void> {
     const folder = folderOf(path ?? '');
     this.listsFiles ||= LISTS_FILES.test(text);
-    for (const name of path ? modulesIn(text) : []) {
+    for (const name of new Set(path ? importsIn(text).map(({ steps }) => steps[0]!) : [])) {
       await this.takeIfListed(folder, name);
       await this.takeIfListed(folder, `${name}.py`);
     }

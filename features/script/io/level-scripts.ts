@@ -1,5 +1,6 @@
 // Adds a level's scripts, the files that they name, and wheels.
 import { unzipSync } from 'fflate';
+import STANDARD_MODULES from 'pyright/dist/typeshed-fallback/stdlib/VERSIONS' with { type: 'text' };
 import { fromUtf8, toUtf8 } from '../../../core/document/bytes';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf, UserError } from '../../../core/errors';
@@ -10,6 +11,7 @@ import { script } from '../../../core/model/components/script';
 import type { Provenance } from '../../../core/model/credits/provenance';
 import { joinPath } from '../../../core/model/files/assets';
 import { labelOf } from '../../../core/model/nodes/format';
+import { importsIn } from '../../../core/runtime/python/imports';
 import { SCRIPT_INDEX, type ScriptIndex } from '../../../core/runtime/python/shipped-files';
 import { NamedFiles } from './named-files';
 
@@ -61,9 +63,20 @@ export async function addScripts(level: LevelDraft): Promise<void> {
     folders: [...named.folders.keys()],
     wholeFolders: [...named.wholeFolders],
     absent: [...named.absent].sort(),
-    wheelFolder: await addWheels(level),
+    wheelFolder: await addWheels(level, named.foundModules),
   };
+  warnOfMissingModules(level, named.foundModules);
   level.add(SCRIPT_INDEX, toUtf8(JSON.stringify(index)), 'scripts');
+}
+
+/** It is no error, since a script may make a module in ways that its text does not show. */
+function warnOfMissingModules({ scripts, warn }: LevelDraft, shipped: ReadonlySet<string>): void {
+  const known = new Set([...shipped, ...STANDARD_MODULES.match(/^\w+/gm)!, 'threepp', 'js', 'pyodide']);
+  for (const { dots, steps, isCertain } of scripts.texts.flatMap(importsIn))
+    if (isCertain && !dots && !known.has(steps[0]!))
+      warn(
+        `A script imports ${steps[0]}, which is not in the level, so that script will stop. Put ${steps[0]}.py beside it, or name the folder of its wheel.`,
+      );
 }
 
 /** From the headers of its METADATA. The wheel itself holds the license's text. */
@@ -84,8 +97,11 @@ function creditOfWheel(name: string, bytes: Uint8Array): Provenance {
   };
 }
 
-/** @returns Their folder in the level. */
-async function addWheels(level: LevelDraft): Promise<string | undefined> {
+/**
+ * @param modules Gets the modules at the top of each wheel.
+ * @returns Their folder in the level.
+ */
+async function addWheels(level: LevelDraft, modules: Set<string>): Promise<string | undefined> {
   const { wheelFolder } = level.settings;
   if (!wheelFolder) return undefined;
   const names = (await level.assets.list(wheelFolder)).filter((name) => name.endsWith('.whl')).sort();
@@ -100,6 +116,7 @@ async function addWheels(level: LevelDraft): Promise<string | undefined> {
     if (!fromUtf8(bytes.subarray(0, 2)).startsWith('PK'))
       throw new UserError(`${source} is damaged. Download it again.`);
     level.add(joinPath(WHEEL_FOLDER, name), bytes, 'scripts');
+    unzipSync(bytes, { filter: (file) => !modules.add(file.name.split(/[./]/)[0]!) });
     level.credits.push(creditOfWheel(name, bytes));
   }
   return WHEEL_FOLDER;

@@ -1,9 +1,10 @@
 // Chooses the files that ship with scripts. Play in the editor copies whatever a script might want, but a build
 // publishes, so it takes only what the scripts' text names.
 import { getOrInsert } from '../../../core/collections';
-import { sameBytes, toUtf8 } from '../../../core/document/bytes';
+import { fromUtf8, sameBytes, toUtf8 } from '../../../core/document/bytes';
 import { UserError } from '../../../core/errors';
 import type { ScriptFile } from '../../../core/io/level-steps';
+import { STRING } from '../../../core/model/components/python-text';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import {
   folderOf,
@@ -13,7 +14,8 @@ import {
   normalPath,
   type AssetSource,
 } from '../../../core/model/files/assets';
-import { modulesIn, stringsIn, textOf, UNLISTED } from '../../../core/runtime/python/script-files';
+import { importsIn, stringsIn } from '../../../core/runtime/python/imports';
+import { textOf, UNLISTED } from '../../../core/runtime/python/script-files';
 import { patternOf } from '../../../core/runtime/python/shipped-files';
 
 /** A file or a folder, on the author's disk and in the level. */
@@ -28,7 +30,7 @@ const UNRELATED = /(^|[./])(scene|world|prefab|package|package-lock|tsconfig|edi
 const LISTS = /\b([ir]?glob|listdir|scandir|iterdir|walk)\s*\(/;
 /** A line that builds a path, so that its last string is likely to be the name of a file or a folder. */
 const PATH_LINE = /\b([ir]?glob|listdir|scandir|walk|path\.join|Path)\s*\(|\/\s*["']/;
-const STRING_OR_COMMENT = /("""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|#.*/g;
+const STRING_OR_COMMENT = new RegExp(`(${STRING})|#.*`, 'g');
 const PLACEHOLDER = /\{[^{}]*\}|%[-\d.]*[a-z]|\[[^\]]*\]|[*?]/g;
 const MAY_BE_PATH = /^[\p{L}\p{M}\p{N}_ ./()+*-]+$/u;
 /** Words with neither a slash nor an extension. */
@@ -50,9 +52,15 @@ export class NamedFiles {
   readonly absent = new Set<string>();
   /** Of each script and module. */
   readonly texts = new Set<string>();
+  /** The first step of each import that led to a file. */
+  readonly foundModules = new Set<string>();
   /** Where a relative path may start: at the document, or at a script or a module. */
   private readonly starts = new Map([['', DOCUMENT]]);
+  /** Dotted names. */
   private readonly modules = new Set<string>();
+  /** Packages with no `__init__.py`, where a relative import may start. */
+  private readonly namespaces = new Map<string, Place>();
+  private changesSysPath = false;
   private readonly strings = new Set<string>();
   /** The strings whose folder is wanted with all that is in it. */
   private readonly listed = new Set<string>();
@@ -68,8 +76,6 @@ export class NamedFiles {
     this.keep({ ...place, bytes: toUtf8(text) });
     const folder = within(place, '..');
     this.starts.set(folder.link, folder);
-    const path = homePathIn(text);
-    if (path) this.warn(`${place.source} mentions ${path}, and is shipped as it is. Take that path out.`);
     this.addInline(text);
   }
 
@@ -77,11 +83,10 @@ export class NamedFiles {
     if (this.texts.has(text)) return;
     this.texts.add(text);
     const code = text.replace(STRING_OR_COMMENT, '$1');
-    const strings = stringsIn(code);
-    for (const name of modulesIn(code)) this.modules.add(name);
-    if (/import_module|__import__/.test(code)) for (const name of strings) this.modules.add(name.split('.')[0]!);
-    this.addStrings(strings);
-    const lines = LISTS.test(code) ? code.split('\n').filter((line) => PATH_LINE.test(line)) : [];
+    for (const { steps } of importsIn(code)) this.modules.add(steps.join('.'));
+    this.changesSysPath ||= code.includes('sys.path');
+    this.addStrings(stringsIn(code));
+    const lines = LISTS.test(code) ? code.split('\n').filter((line) => PATH_LINE.test(line) && !line.includes('sys.path')) : [];
     for (const line of lines)
       for (const name of [...stringsIn(line)].slice(LISTS.test(line) ? 0 : -1)) this.listed.add(name);
   }
@@ -107,8 +112,11 @@ export class NamedFiles {
     for (let known = -1; known < this.tried.size;) {
       known = this.tried.size;
       const isNew = (...key: string[]): boolean => this.tried.size < this.tried.add(key.join('\0')).size;
-      for (const start of this.starts.values())
-        for (const name of this.modules) if (isNew('module', start.link, name)) await this.takeModule(start, name);
+      const roots = [this.starts, this.namespaces, ...(this.changesSysPath ? [this.folders] : [])];
+      for (const root of roots.flatMap((places) => [...places.values()]))
+        for (const name of this.modules)
+          if (isNew('module', root.link, name) && (await this.takeModule(root, name.split('.'))))
+            this.foundModules.add(name.split('.')[0]!);
       const named = [...this.folders.values()].filter(({ link }) => !this.wholeFolders.has(link));
       for (const start of [...this.starts.values(), ...named])
         for (const text of this.strings)
@@ -116,10 +124,16 @@ export class NamedFiles {
     }
   }
 
-  private async takeModule(start: Place, name: string): Promise<void> {
-    if (!/^\w+$/.test(name)) return;
-    if ((await this.kindOf(within(start, `${name}.py`))) === 'file') await this.take(within(start, `${name}.py`));
-    else if ((await this.kindOf(within(start, name))) === 'folder') await this.takePackage(within(start, name));
+  /** Any folder can be imported. Only one with an `__init__.py` is known to hold nothing else, and ships whole. */
+  private async takeModule(root: Place, [name, ...rest]: string[]): Promise<boolean> {
+    if (!name) return true;
+    const [file, folder] = [within(root, `${name}.py`), within(root, name)];
+    const isFolder = (await this.kindOf(folder)) === 'folder';
+    if (isFolder && (await this.kindOf(within(folder, '__init__.py')))) await this.takePackage(folder);
+    else if ((await this.kindOf(file)) === 'file') await this.take(file);
+    else if (!isFolder || !(await this.takeModule(folder, rest))) return false;
+    else this.namespaces.set(folder.link, folder);
+    return true;
   }
 
   private async takePackage(folder: Place, depth = 0): Promise<void> {
@@ -205,6 +219,8 @@ export class NamedFiles {
   }
 
   private keep(file: ScriptFile): void {
+    const path = homePathIn(fromUtf8(file.bytes));
+    if (path) this.warn(`${file.source} mentions ${path}, and is shipped as it is. Take that path out.`);
     if (!sameBytes(getOrInsert(this.files, normalPath(file.link), () => file).bytes, file.bytes))
       throw new UserError(`Two different files would be ${file.link} in the built level. Rename ${file.source}.`);
   }

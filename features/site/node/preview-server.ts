@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { messageOf } from '../../../core/errors';
 import { serialQueue } from '../../../core/serial-queue';
-import { hashOf } from './record';
+import { hashOf } from '../../../core/node/hash';
 import { INDEX, type SiteFiles } from './site';
 
 const TEXT = 'text/plain; charset=utf-8';

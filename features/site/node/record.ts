@@ -1,7 +1,7 @@
 // The list of what a build wrote. It marks the folder as a build, and only what it lists is ever replaced or removed.
-import { createHash } from 'node:crypto';
 import { fromUtf8, toUtf8 } from '../../../core/document/bytes';
 import { asList, asObject, asString, isObject, type Json } from '../../../core/document/json';
+import { hashOf } from '../../../core/node/hash';
 
 export const RECORD = 'scenewright-build.json';
 
@@ -11,8 +11,6 @@ export type BuildRecord = Map<string, string[]>;
 const TEXT_FILE = /\.(html|js|css|json|txt)$/;
 /** Stays inside the folder, and out of `.git`. */
 const OWN_PATH = /^[^./\\:][^/\\:]*(\/[^./\\:][^/\\:]*)*$/;
-
-export const hashOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex').slice(0, 16);
 
 /** It ignores line ends in text, which git may have changed in a site that is checked out. */
 export const digestOf = (name: string, bytes: Uint8Array): string =>

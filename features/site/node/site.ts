@@ -7,7 +7,8 @@ import { stemOfDocument } from '../../../core/model/formats/open';
 import type { Format } from '../../../core/model/nodes/format';
 import { buildLevel, type BuiltLevel, type LevelOptions } from '../../../core/node/level/build-level';
 import { creditsPage } from './credits-page';
-import { hashOf, RECORD } from './record';
+import { hashOf } from '../../../core/node/hash';
+import { RECORD } from './record';
 import { readTemplate } from './template';
 
 export const INDEX = 'index.html';

@@ -1,0 +1,4 @@
+declare module 'pyright/dist/typeshed-fallback/stdlib/VERSIONS' {
+  const text: string;
+  export default text;
+}
