@@ -39,8 +39,10 @@ export function numberIn(value: Json | undefined): number {
 
 /** The value if it is a list of finite numbers, at least `length` long. */
 export function asNumbers(value: Json | undefined, length: number): number[] | undefined {
-  const fits = Array.isArray(value) && value.length >= length && value.every((item) => Number.isFinite(item));
-  return fits ? (value as number[]) : undefined;
+  if (!Array.isArray(value) || value.length < length) return undefined;
+  // `every` would box each number of each node's matrix.
+  for (let i = 0; i < value.length; i++) if (!Number.isFinite(value[i])) return undefined;
+  return value as number[];
 }
 
 /** Refuses NaN and the infinities anywhere in `value`, because JSON has no way to spell them. */

@@ -128,8 +128,9 @@ export class RecordTree {
   /** The records directly under one key of `record`. */
   recordsAt(record: JsonRecord, key: string): JsonRecord[] {
     const records: JsonRecord[] = [];
-    for (const item of itemsOf(memberOf(record.value, key))) {
-      const found = this.byValue.get(item);
+    const items = itemsOf(memberOf(record.value, key));
+    for (let i = 0; i < items.length; i++) {
+      const found = this.byValue.get(items[i]);
       if (found) records.push(found);
     }
     return records;
@@ -275,9 +276,9 @@ export class RecordTree {
     this.byValue.set(value, record);
     const kinds = this.outline[place.kind];
     for (const key in kinds) {
-      for (const item of itemsOf(memberOf(value, key))) {
-        if (isObject(item)) this.adopt(item, { kind: kinds[key]!, parent: record, key }, handles, adopted);
-      }
+      if (!(key in value)) continue;
+      const inner = { kind: kinds[key]!, parent: record, key };
+      itemsOf(memberOf(value, key)).forEach((item) => isObject(item) && this.adopt(item, inner, handles, adopted));
     }
   }
 }

@@ -57,7 +57,7 @@ export async function openBuiltLevel(
     try {
       if (bytes.length !== size) throw new RangeError();
       if (!name.endsWith('.bin')) return bytes;
-      const stream = new Blob([bytes as BlobPart]).stream().pipeThrough(new DecompressionStream('gzip'));
+      const stream = new Response(bytes as BodyInit).body!.pipeThrough(new DecompressionStream('gzip'));
       return new Uint8Array(await new Response(stream).arrayBuffer());
     } catch {
       throw new UserError(`${name} is not the file that was built. Upload the build again.`);

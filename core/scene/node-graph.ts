@@ -11,6 +11,7 @@ import {
   type BuildServices,
   type Look,
 } from './objects/builder';
+import { isLean } from './objects/lean-objects';
 import { forgetBounds, remeasureAfterMove } from './three/skins';
 
 /** An object's node is stored on the object: a WeakMap of 100,000 keys slows every garbage collection. */
@@ -143,7 +144,8 @@ export class NodeGraph {
       object.matrix.fromArray(this.format.matrixOf(node));
       parent.add(object);
       made.push(object);
-      for (const child of this.format.childrenOf(node)) add(child, object);
+      // `forEach`, since this may run only once, before the engine has optimized iterators away.
+      this.format.childrenOf(node).forEach((child) => add(child, object));
     };
     const parent = this.format.parentOf(top);
     add(top, parent ? this.objects.get(parent.handle)! : this.scene);
@@ -196,14 +198,14 @@ export class NodeGraph {
     object.matrixAutoUpdate = false;
     this.objects.set(node.handle, object);
     (object as Owned)[NODE] = node;
-    object.traverse(this.noteSkin);
+    if (!isLean(object) || object.children.length) object.traverse(this.noteSkin);
     return object;
   }
 
   private finish(made: Object3D[]): void {
-    for (const object of made) this.builder.link?.(ownerOf(object)!, object);
+    made.forEach((object) => this.builder.link?.(ownerOf(object)!, object));
     made[0]!.updateMatrixWorld(true);
-    for (const object of made) this.observer.added?.(ownerOf(object)!, object);
+    if (this.observer.added) made.forEach((object) => this.observer.added!(ownerOf(object)!, object));
   }
 
   private track(work: Promise<readonly Node[] | void>): void {

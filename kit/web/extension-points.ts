@@ -27,7 +27,7 @@ export interface LoadedLevel {
 
 /** Whether any node has this key in its userData. */
 export const hasEntry = ({ graph, nodes }: LoadedLevel, key: string): boolean =>
-  nodes.some((node) => graph.format.entryOf(node, key) !== undefined);
+  nodes.some((node) => node.value.userData && graph.format.entryOf(node, key) !== undefined);
 
 export const hasClips = ({ parts }: LoadedLevel): boolean => parts.some(({ animations }) => animations.length);
 

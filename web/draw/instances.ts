@@ -66,7 +66,7 @@ export class Instances {
 
   private write(slot: number, { matrixWorld: { elements } }: Mesh, blue: number): void {
     if (16 * slot === this.matrices.length)
-      [this.matrices, this.colors] = [doubled(this.matrices), doubled(this.colors)];
+      [this.matrices, this.colors] = [grown(this.matrices, 0), grown(this.colors, 1)];
     const { matrices, colors } = this;
     let hasChanged = colors[3 * slot + 2] !== blue;
     colors[3 * slot + 2] = blue;
@@ -96,8 +96,9 @@ export class Instances {
   }
 }
 
-function doubled(floats: Float32Array): Float32Array<ArrayBuffer> {
-  const larger = new Float32Array(2 * floats.length).fill(1);
+function grown(floats: Float32Array, filler: number): Float32Array<ArrayBuffer> {
+  const larger = new Float32Array(2 * floats.length);
+  if (filler) larger.fill(filler);
   larger.set(floats);
   return larger;
 }

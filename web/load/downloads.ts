@@ -58,7 +58,8 @@ export class Downloads {
         output.enqueue(part);
       },
     });
-    const bytes = new Uint8Array(await new Response(response.body?.pipeThrough(counter)).arrayBuffer());
+    const counted = this.options.onProgress ? new Response(response.body?.pipeThrough(counter)) : response;
+    const bytes = new Uint8Array(await counted.arrayBuffer());
     count(received, received);
     return bytes;
   }

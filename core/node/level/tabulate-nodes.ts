@@ -1,7 +1,7 @@
 // Writes the table that core/scene/packed/node-table.ts reads.
 import { getOrInsert } from '../../collections';
 import { asNumbers, isObject, type Json, type JsonObject } from '../../document/json';
-import type { Column, NodeTable } from '../../scene/packed/node-table';
+import { IDENTITY, type Column, type NodeTable } from '../../scene/packed/node-table';
 
 /** Fewer are read sooner from JSON, which needs no decoder. */
 const MIN_NODES = 1000;
@@ -33,7 +33,11 @@ export function tabulateNodes(root: JsonObject): { table: NodeTable; matrices: U
       if (source === 'row') table.rows.push(value);
       if (source === 'shared')
         table.rows.push(getOrInsert(shared, value as string, () => table.shared.push(value as string) - 1));
-      if (source === 'matrix') cells.push(...(value as number[]));
+      if (source === 'matrix') {
+        const stored = [...(value as number[]).entries()].filter(([i, cell]) => !Object.is(cell, IDENTITY[i]));
+        table.rows.push(stored.reduce((bits, [i]) => bits | (1 << i), 0));
+        cells.push(...stored.map(([, cell]) => cell));
+      }
       if (source === 'children') {
         table.rows.push((value as Json[]).length);
         (value as JsonObject[]).forEach(add);

@@ -12,18 +12,6 @@ let nextId = 2 ** 29;
 export const ON_COMPLETE = Symbol('onComplete');
 type Lean = Object3D & { [ON_COMPLETE]?: (object: Object3D) => void };
 
-function initialize(object: Object3D, uuid: string): void {
-  const own = object as { id: number; uuid: string };
-  own.id = nextId++;
-  own.uuid = uuid;
-  object.parent = null;
-  object.children = [];
-  object.matrix = new Matrix4();
-  object.matrixWorld = new Matrix4();
-  object.layers = new Layers();
-  object.matrixAutoUpdate = object.matrixWorldNeedsUpdate = false;
-}
-
 /** Takes its members from a real object, so that it follows three.js from version to version. */
 function prototypeLike(model: Object3D): object {
   const real = membersOf(model);
@@ -56,26 +44,36 @@ function prototypeLike(model: Object3D): object {
   return prototype;
 }
 
-// Functions, because a class must call the constructor that it extends.
-function MeshMaker(this: Mesh, uuid: string, geometry: BufferGeometry, material: Material): void {
-  initialize(this, uuid);
-  this.geometry = geometry;
-  this.material = material;
+/** A function, because a class must call the constructor that it extends. */
+function constructorLike(model: Object3D): unknown {
+  // The engine makes room inside an object only for the members that the constructor itself assigns.
+  function Lean(this: Members, uuid: string, geometry?: BufferGeometry, material?: Material): void {
+    this.id = nextId++;
+    this.uuid = uuid;
+    this.name = '';
+    this.parent = null;
+    this.children = [];
+    this.matrix = new Matrix4();
+    this.matrixWorld = new Matrix4();
+    this.layers = new Layers();
+    this.renderOrder = 0;
+    this.visible = this.frustumCulled = true;
+    this.matrixAutoUpdate = this.matrixWorldNeedsUpdate = this.castShadow = this.receiveShadow = false;
+    if (!geometry) return;
+    this.geometry = geometry;
+    this.material = material;
+  }
+  Lean.prototype = prototypeLike(model);
+  return Lean;
 }
-MeshMaker.prototype = prototypeLike(new Mesh());
-
-function GroupMaker(this: Group, uuid: string): void {
-  initialize(this, uuid);
-}
-GroupMaker.prototype = prototypeLike(new Group());
 
 /** For a geometry that has no morph targets. */
-export const LeanMesh = MeshMaker as unknown as new (
+export const LeanMesh = constructorLike(new Mesh()) as new (
   uuid: string,
   geometry: BufferGeometry,
   material: Material,
 ) => Mesh;
-export const LeanGroup = GroupMaker as unknown as new (uuid: string) => Group;
+export const LeanGroup = constructorLike(new Group()) as new (uuid: string) => Group;
 
 /** Whether it has yet to make its members. */
 export const isLean = (object: Object3D): boolean => !Object.hasOwn(object, 'position');

@@ -8,7 +8,10 @@ export type NodeTable = {
   /** A node is a copy of its template, with the columns filled in. */
   shapes: [template: JsonObject, columns: Column[]][];
   shared: string[];
-  /** For each node, parents first: its shape, and then its values. That of `children` is their count. */
+  /**
+   * For each node, parents first: its shape, and then its values. That of `children` is their count, and that of
+   * `matrix` has a bit for each cell that is not the identity's. Only those cells are stored.
+   */
   rows: Json[];
 };
 
@@ -26,8 +29,8 @@ export function nodesFrom({ shapes, shared, rows }: NodeTable, matrices: Float64
       if (source === 'row') node[key] = rows[at++];
       else if (source === 'shared') node[key] = shared[rows[at++] as number];
       else if (source === 'matrix') {
-        const matrix = (node.matrix = DOUBLES.slice());
-        for (let j = 0; j < 16; j++) matrix[j] = matrices[cell++]!;
+        const matrix = (node.matrix = IDENTITY.slice());
+        for (let bits = rows[at++] as number, j = 0; bits; bits >>= 1, j++) if (bits & 1) matrix[j] = matrices[cell++]!;
       } else {
         const children: Json[] = (node.children = []);
         for (let count = rows[at++] as number; count > 0; count--) children.push(next());
@@ -38,4 +41,6 @@ export function nodesFrom({ shapes, shared, rows }: NodeTable, matrices: Float64
   return next();
 }
 
-const DOUBLES = Array.from({ length: 16 }, () => 0.5);
+/** It starts with fractions, so that the engine stores its copies as doubles from the first. */
+export const IDENTITY = Array.from({ length: 16 }, () => 0.5);
+IDENTITY.forEach((_, i) => (IDENTITY[i] = i % 5 ? 0 : 1));

@@ -37,10 +37,13 @@ interface Image {
 /** What was built from one table entry, and its dependents, which are rebuilt when the entry changes. */
 interface Resource {
   value?: BufferGeometry | Material | Material[] | Texture | Image;
-  users: Set<Resource | Node>;
+  /** A list, since a set of every node is slow to fill. It may name a user twice. */
+  users: (Resource | Node)[];
   /** Of an image, that it is missing or damaged, and not merely loading. */
   isLost?: boolean;
 }
+
+const newResource = (): Resource => ({ users: [], value: undefined });
 
 /** Makes geometries, materials and textures on first use, each from its entry alone. */
 export class Resources {
@@ -80,7 +83,7 @@ export class Resources {
   material(uuid: string, user: Node): Material | Material[] | undefined {
     return this.obtain('materials', uuid, user, (entry, self) => {
       const members = materialsWithin(entry, (member) => {
-        this.resource('materials', member).users.add(self);
+        this.resource('materials', member).users.push(self);
         return this.entry('materials', member);
       });
       return members?.map((member) => this.makeMaterial(member, self, user)) ?? this.makeMaterial(entry, self, user);
@@ -108,7 +111,8 @@ export class Resources {
 
   /** For an entry that is read afresh each time, such as a skeleton. */
   use(table: Table, uuid: string, user: Node): JsonObject | undefined {
-    this.resource(table, uuid).users.add(user);
+    const { users } = this.resource(table, uuid);
+    if (!users.includes(user)) users.push(user);
     return this.entry(table, uuid);
   }
 
@@ -139,13 +143,12 @@ export class Resources {
     if (!resource) return [];
     for (const value of [resource.value ?? []].flat()) if ('dispose' in value) value.dispose();
     resource.value = resource.isLost = undefined;
-    const users = [...resource.users];
-    resource.users.clear();
+    const users = [...new Set(resource.users.splice(0))];
     return users.flatMap((user) => ('users' in user ? this.drop(user) : [user]));
   }
 
   private resource(table: Table, uuid: string): Resource {
-    return getOrInsert(this.made.get(table)!, uuid, () => ({ users: new Set() }));
+    return getOrInsert(this.made.get(table)!, uuid, newResource);
   }
 
   private obtain<T extends NonNullable<Resource['value']>>(
@@ -155,7 +158,7 @@ export class Resources {
     make: (entry: JsonObject, self: Resource) => T | undefined,
   ): T | undefined {
     const resource = this.resource(table, uuid);
-    resource.users.add(user);
+    resource.users.push(user);
     if (resource.value) return resource.value as T;
     const entry = this.entry(table, uuid);
     return (resource.value ??= entry && make(entry, resource)) as T | undefined;

@@ -25,7 +25,7 @@ import { ModelLibrary } from '../models/model-library';
 import { applyOverrides } from '../models/overrides';
 import { asMissingShape, placeholderBox, type BuildContext, type Builder, type Look } from '../objects/builder';
 import { currentObject } from '../objects/dialects';
-import { LeanGroup, LeanMesh } from '../objects/lean-objects';
+import { isLean, LeanGroup, LeanMesh } from '../objects/lean-objects';
 import { Resources } from './resources';
 import { bindSkeleton } from './skins';
 
@@ -114,6 +114,7 @@ export class SceneBuilder implements Builder {
   }
 
   link(node: Node, object: Object3D): void {
+    if (isLean(object)) return;
     const { value } = node;
     if ('target' in object)
       (object as DirectionalLight).target = this.objectFor(asString(value.target)) ?? this.originFor(object);
@@ -201,8 +202,10 @@ export class SceneBuilder implements Builder {
     if (up !== undefined && !(Array.isArray(up) && up[0] === 0 && up[1] === 1 && up[2] === 0)) return undefined;
     let object: Object3D;
     if (isMesh) {
-      const [shape, surface] = [this.resources.geometry(geometry, node), this.resources.material(material, node)];
-      if (!surface || Array.isArray(surface) || Object.keys(shape.morphAttributes).length) return undefined;
+      const shape = this.resources.geometry(geometry, node);
+      const surface = this.resources.material(material, node);
+      if (!surface || Array.isArray(surface)) return undefined;
+      for (const _morphed in shape.morphAttributes) return undefined;
       object = new LeanMesh(asString(value.uuid), shape, surface);
     } else object = new LeanGroup(asString(value.uuid));
     const { castShadow = false, receiveShadow = false, visible = true, frustumCulled = true } = value;
