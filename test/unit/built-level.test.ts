@@ -26,7 +26,7 @@ import { starterManifest } from '../support/packs';
 import { fromRoot, sample } from '../support/places';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
 import { optionsBeside, saved, validator } from './converting';
-import { COLLADA, flag, glbOf, gltfFilesOf, KTX2, MTL, OBJ, png, RED_PNG, STL, uriOf } from './model-files';
+import { COLLADA, flag, glbOf, gltfFilesOf, KTX2, MTL, OBJ, png, RED_PNG, STL, TGA, uriOf } from './model-files';
 import { CLEAN_SAMPLES, MEADOW, OLD_BLENDER_SCENE } from './samples';
 
 const distOf = async () => (await optionsBeside('scene.json')).dist;
@@ -121,7 +121,14 @@ suite('building a level', () => {
         'image/ktx2',
       ),
       ...(await gltfFilesOf(flag(png([0, 255, 0, 255])).gltf)),
-      ...{ 'tile.obj': OBJ, 'tile.mtl': MTL, 'red glaze.png': RED_PNG, 'wedge.stl': STL, 'post.dae': COLLADA },
+      ...{
+        'tile.obj': OBJ,
+        'tile.mtl': MTL,
+        'red glaze.png': RED_PNG,
+        'wedge.stl': STL,
+        'post.dae': COLLADA,
+        'paint.tga': TGA,
+      },
     };
     const models = Object.keys(files).filter((name) => /\.(glb|gltf|obj|stl|dae)$/.test(name));
     const file = savedScene(scene(models.map((name) => linked(name))), files);
@@ -250,6 +257,7 @@ suite('building a level', () => {
     };
     for (const [file, message] of [
       [scene([linked('lost.glb')]), /lost\.glb was not found/],
+      [textured({ map: 'lost.png' }, [linked('lost.glb')]), /lost\.glb was not found.* missing too: lost\.png\.$/],
       [scene([linked('bad.glb')]), /bad\.glb could not be loaded/],
       [scene([linked('flag.gltf')]), /baseColor.*\.png was not found/],
       [scene([linked('tile.obj')]), /tile\.obj names red glaze\.png, which was not found/],

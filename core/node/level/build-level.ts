@@ -1,10 +1,12 @@
 // The caller's side of building a level. The work is done on the converter's thread.
 import path from 'node:path';
+import { UserError } from '../../errors';
 import type { LevelSettings } from '../../io/level-steps';
 import type { Provenance } from '../../model/credits/provenance';
 import { isRemotePath, type AssetSource } from '../../model/files/assets';
 import type { Need } from '../../model/needs';
 import type { Format } from '../../model/nodes/format';
+import { filesUsedBy } from '../../model/used-files';
 import { convert } from '../converter';
 import { assetsBeside } from '../disk-assets';
 import type { PathAllowlist } from '../path-allowlist';
@@ -55,6 +57,19 @@ export async function buildLevel(format: Format, file: string, options: LevelOpt
   };
   const settings = { textureSize, textureFormat, wheelFolder, include };
   const job = { kind: 'level', file: format.tree.root.value, settings } as const;
-  const level = await convert<Omit<BuiltLevel, 'inputs'>>(job, 'The scene', { ...options, assets: noted });
+  const level = await convert<Omit<BuiltLevel, 'inputs'>>(job, 'The scene', { ...options, assets: noted }).catch(
+    async (error: unknown) => {
+      throw error instanceof UserError ? await withOtherMissingFiles(error, format, assets) : error;
+    },
+  );
   return { ...level, inputs: [...inputs].sort() };
+}
+
+/** A build stops at the first missing file, and a folder that has moved takes many with it. */
+async function withOtherMissingFiles(error: UserError, format: Format, assets: AssetSource): Promise<UserError> {
+  const missing: string[] = [];
+  for (const link of new Set(await filesUsedBy(format, assets))) if (!(await assets.exists(link))) missing.push(link);
+  const others = missing.filter((link) => !error.message.includes(link));
+  if (!others.length || others.length === missing.length) return error;
+  return new UserError(`${error.message} These are missing too: ${others.join(', ')}.`);
 }

@@ -86,7 +86,9 @@ export class NamedFiles {
     for (const { steps } of importsIn(code)) this.modules.add(steps.join('.'));
     this.changesSysPath ||= code.includes('sys.path');
     this.addStrings(stringsIn(code));
-    const lines = LISTS.test(code) ? code.split('\n').filter((line) => PATH_LINE.test(line) && !line.includes('sys.path')) : [];
+    const lines = LISTS.test(code)
+      ? code.split('\n').filter((line) => PATH_LINE.test(line) && !line.includes('sys.path'))
+      : [];
     for (const line of lines)
       for (const name of [...stringsIn(line)].slice(LISTS.test(line) ? 0 : -1)) this.listed.add(name);
   }
