@@ -11,8 +11,6 @@ _MAX_SPEED = 100
 class Conveyor(Handle):
     """A running conveyor. Distances are in meters from where cargo starts, which with Reverse is the last waypoint."""
 
-    __slots__ = ()
-
     @property
     def speed(self) -> float:
         """Of the surface, in m/s. Below zero it runs backwards. Held between -100 and 100."""

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import Any, cast
 
 from threepp import _requests as requests
-from threepp._checks import expect
+from threepp._checks import Slotted, expect
 from threepp._handles import finite, finite_pose
 from threepp._rotations import Quaternion
 from threepp._vector import Vector3
@@ -46,7 +46,7 @@ class JointParams:
     collide: bool = False
 
 
-class Constraint:
+class Constraint(metaclass=Slotted):
     __slots__ = ("_id", "_type")
     _id: int
     _type: str
@@ -105,7 +105,6 @@ class Constraint:
 class Joint(Constraint):
     """Joins two bodies that a script added. `None` is the world. The frame is in world space, and X is its axis."""
 
-    __slots__ = ()
     Type = JointType
     Params = JointParams
 

@@ -14,8 +14,6 @@ from threepp._vector import Vector3
 class ArticulationLink(BodyHandle):
     """The body that carries one link. Links that fixed joints connect share a body. All is in world space."""
 
-    __slots__ = ()
-
     @property
     def position(self) -> Vector3:
         """Of the link's own origin."""

@@ -57,8 +57,6 @@ class Robot(Object3D):
     While it is simulated, each step overwrites its pose. Drive it through `editor.articulation_from_object` then.
     """
 
-    __slots__ = ()
-
     def __init__(self) -> None:
         raise TypeError("a Robot comes from the scene, or from URDFLoader().load()")
 

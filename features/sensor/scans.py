@@ -59,13 +59,9 @@ class _Scanner(Sensor):
 class Lidar(_Scanner):
     """Ranges all round the node's Y axis."""
 
-    __slots__ = ()
-
 
 class DepthSensor(_Scanner):
     """An image of ranges along the node's -Z axis."""
-
-    __slots__ = ()
 
 
 def lidar_from_object(object: Object3D | None) -> Lidar | None:

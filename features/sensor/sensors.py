@@ -69,8 +69,6 @@ class Sensor(Handle):
 
 
 class _Stream[Sample](Sensor):
-    __slots__ = ()
-
     def latest(self) -> Sample | None:
         """The newest sample, or `None` before the first. It leaves `read_new` as it was."""
         numbers = requests.latest_sample(self._live_id())
@@ -92,15 +90,11 @@ class _Stream[Sample](Sensor):
 class Imu(_Stream[ImuSample]):
     """A gyroscope and an accelerometer."""
 
-    __slots__ = ()
-
     def _sample(self, n: list[float]) -> ImuSample:
         return ImuSample(n[0], Vector3(*n[1:4]), Vector3(*n[4:7]))
 
 
 class _JointStream[Sample](_Stream[Sample]):
-    __slots__ = ()
-
     @property
     def joint(self) -> str:
         """The name of the robot's joint. Empty on a Joint node."""
@@ -110,8 +104,6 @@ class _JointStream[Sample](_Stream[Sample]):
 class Encoder(_JointStream[EncoderSample]):
     """The position of one joint."""
 
-    __slots__ = ()
-
     def _sample(self, n: list[float]) -> EncoderSample:
         return EncoderSample(*n)
 
@@ -119,16 +111,12 @@ class Encoder(_JointStream[EncoderSample]):
 class ForceTorque(_JointStream[WrenchSample]):
     """The load through one joint."""
 
-    __slots__ = ()
-
     def _sample(self, n: list[float]) -> WrenchSample:
         return WrenchSample(n[0], Vector3(*n[1:4]), Vector3(*n[4:7]))
 
 
 class Contact(_Stream[ContactSample]):
     """What touches one body."""
-
-    __slots__ = ()
 
     def _sample(self, n: list[float]) -> ContactSample:
         return ContactSample(n[0], bool(n[1]), Vector3(*n[3:6]))

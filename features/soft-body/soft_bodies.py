@@ -11,8 +11,6 @@ from threepp._vector import Vector3
 class SoftBody(Handle):
     """Says where a soft body is. Vectors are in world space, and are copies."""
 
-    __slots__ = ()
-
     @property
     def center(self) -> Vector3:
         """The center of its mass."""

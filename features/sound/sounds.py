@@ -10,8 +10,6 @@ from threepp._nodes import Object3D, index_of
 class Sound(Handle):
     """An object's Sound. Under the command line every call works, and nothing is heard."""
 
-    __slots__ = ()
-
     def play(self) -> None:
         """Starts it from the beginning, also while it is playing."""
         requests.play_sound(self._node)

@@ -12,8 +12,6 @@ from threepp._vector import Vector3
 class Vehicle(Handle):
     """A live vehicle. A control holds until it is changed. Wheels come front right, front left, rear right, rear left."""
 
-    __slots__ = ()
-
     def set_throttle(self, value: float) -> None:
         """From 0 to 1."""
         self._control("throttle", value)

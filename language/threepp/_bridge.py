@@ -24,3 +24,4 @@ class Link:
     """The player's functions. A node is its index in document order, and what scripts make comes after."""
     has_scene = False
     playing = False
+    announces = False

@@ -19,7 +19,6 @@ type Rows = Iterable[Iterable[float]]
 class BufferGeometry(ObjectRef):
     """Vertices and faces. Meshes may share one, and a change then shows on them all. Colliders do not follow it."""
 
-    __slots__ = ()
     name = Text()
 
     def __init__(self) -> None:

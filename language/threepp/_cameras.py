@@ -11,7 +11,6 @@ from ._vector import Vector3
 class Camera(Object3D):
     """What both kinds of camera have. It looks along -Z."""
 
-    __slots__ = ()
     zoom = Number()
     near = Number()
     far = Number()
@@ -48,7 +47,6 @@ class Camera(Object3D):
 class PerspectiveCamera(Camera):
     """Sees as an eye does."""
 
-    __slots__ = ()
     fov = Number()
     """From the top of the picture to the bottom, in degrees."""
     aspect = Number()
@@ -77,7 +75,6 @@ class PerspectiveCamera(Camera):
 class OrthographicCamera(Camera):
     """Sees things at one size, however far they are."""
 
-    __slots__ = ()
     left = Number()
     right = Number()
     top = Number()

@@ -7,19 +7,12 @@ from typing import Any, ClassVar, Self
 
 from . import _requests as requests
 from ._bridge import Link
-from ._checks import expect
+from ._checks import Slotted, expect
 from ._handles import find
 from ._nodes import Object3D
-from ._tracks import (
-    ColorKeyframeTrack,
-    Interpolation,
-    KeyframeTrack,
-    NumberKeyframeTrack,
-    QuaternionKeyframeTrack,
-    VectorKeyframeTrack,
-)
+from ._tracks import Interpolation, KeyframeTrack, NumberKeyframeTrack
 
-_TRACKS = {"vector": VectorKeyframeTrack, "quaternion": QuaternionKeyframeTrack, "color": ColorKeyframeTrack}
+_TRACKS = {kind._TYPE: kind for kind in KeyframeTrack.__subclasses__()}
 
 
 class AnimationBlendMode(Enum):
@@ -35,7 +28,7 @@ def during_play[Request](request: Request) -> Request:
     return request
 
 
-class _Remote:
+class _Remote(metaclass=Slotted):
     __slots__ = ("_id",)
     _KIND: ClassVar[requests.AnimationKind]
     _id: int
@@ -63,8 +56,6 @@ class _Remote:
 
 
 class _Blended(_Remote):
-    __slots__ = ()
-
     @property
     def blend_mode(self) -> AnimationBlendMode:
         """Whether it replaces the pose, or adds to it."""
@@ -78,7 +69,6 @@ class _Blended(_Remote):
 class AnimationClip(_Blended):
     """Tracks that play together. A negative duration is taken from the tracks. Change it before a mixer has it."""
 
-    __slots__ = ()
     _KIND = "clip"
 
     def __init__(

@@ -121,6 +121,11 @@ class Undrawn[Out, In = Out](Field[Out, In]):
         ref._links[self.key] = self.check(value)
 
 
+def read_only(key: str) -> Any:
+    """A number that cannot be assigned. Declare it as `Final[float]`."""
+    return property(lambda ref: float(Link.host.read(ref._id, key)))
+
+
 def _part(name: str) -> Any:
     def read(self: _Own) -> float:
         return float(Link.host.read(self.owner._id, f"{self.key}.{name}") or 0)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from itertools import batched, combinations
 from math import pi, prod, tau
+from typing import Final
 
 from . import _requests as requests
-from ._bridge import Link
 from ._buffer_geometry import BufferGeometry, coordinates
 from ._checks import expect
-from ._fields import flag
+from ._fields import flag, read_only
 from ._scalars import floats, whole
 from ._vector import Vector3
 
@@ -30,17 +30,12 @@ def _detail(detail: int) -> int:
     return whole(detail)
 
 
-class _Parametric(BufferGeometry):
-    __slots__ = ()
-
-    def _parameter(self, key: str) -> float:
-        return float(Link.host.read(self._id, f"parameters.{key}"))
-
-
-class BoxGeometry(_Parametric):
+class BoxGeometry(BufferGeometry):
     """A box centered on the origin."""
 
-    __slots__ = ()
+    width: Final[float] = read_only("parameters.width")
+    height: Final[float] = read_only("parameters.height")
+    depth: Final[float] = read_only("parameters.depth")
 
     def __init__(
         self,
@@ -57,23 +52,11 @@ class BoxGeometry(_Parametric):
             *_segments(width_segments, height_segments, depth_segments),
         )
 
-    @property
-    def width(self) -> float:
-        return self._parameter("width")
 
-    @property
-    def height(self) -> float:
-        return self._parameter("height")
-
-    @property
-    def depth(self) -> float:
-        return self._parameter("depth")
-
-
-class SphereGeometry(_Parametric):
+class SphereGeometry(BufferGeometry):
     """A sphere, or a part of one. `phi` runs round Y, and `theta` down from the top."""
 
-    __slots__ = ()
+    radius: Final[float] = read_only("parameters.radius")
 
     def __init__(
         self,
@@ -92,32 +75,19 @@ class SphereGeometry(_Parametric):
             *floats(phi_start, phi_length, theta_start, theta_length),
         )
 
-    @property
-    def radius(self) -> float:
-        return self._parameter("radius")
 
-
-class PlaneGeometry(_Parametric):
+class PlaneGeometry(BufferGeometry):
     """A rectangle that faces +Z."""
 
-    __slots__ = ()
+    width: Final[float] = read_only("parameters.width")
+    height: Final[float] = read_only("parameters.height")
 
     def __init__(self, width: float = 1, height: float = 1, width_segments: int = 1, height_segments: int = 1) -> None:
         self._make("PlaneGeometry", *floats(width, height), *_segments(width_segments, height_segments))
 
-    @property
-    def width(self) -> float:
-        return self._parameter("width")
 
-    @property
-    def height(self) -> float:
-        return self._parameter("height")
-
-
-class CylinderGeometry(_Parametric):
+class CylinderGeometry(BufferGeometry):
     """A cylinder along Y."""
-
-    __slots__ = ()
 
     def __init__(
         self,
@@ -139,10 +109,8 @@ class CylinderGeometry(_Parametric):
         )
 
 
-class ConeGeometry(_Parametric):
+class ConeGeometry(BufferGeometry):
     """A cone that points along +Y."""
-
-    __slots__ = ()
 
     def __init__(
         self,
@@ -163,10 +131,11 @@ class ConeGeometry(_Parametric):
         )
 
 
-class CapsuleGeometry(_Parametric):
+class CapsuleGeometry(BufferGeometry):
     """A capsule along Y. `length` is that of the straight part."""
 
-    __slots__ = ()
+    radius: Final[float] = read_only("parameters.radius")
+    length: Final[float] = read_only("parameters.height")
 
     def __init__(
         self,
@@ -177,19 +146,9 @@ class CapsuleGeometry(_Parametric):
     ) -> None:
         self._make("CapsuleGeometry", *floats(radius, length), *_segments(cap_segments, radial_segments))
 
-    @property
-    def radius(self) -> float:
-        return self._parameter("radius")
 
-    @property
-    def length(self) -> float:
-        return self._parameter("height")
-
-
-class TorusGeometry(_Parametric):
+class TorusGeometry(BufferGeometry):
     """A ring round Z."""
-
-    __slots__ = ()
 
     def __init__(
         self,
@@ -202,10 +161,8 @@ class TorusGeometry(_Parametric):
         self._make("TorusGeometry", *floats(radius, tube), *_segments(radial_segments, tubular_segments), *floats(arc))
 
 
-class TorusKnotGeometry(_Parametric):
+class TorusKnotGeometry(BufferGeometry):
     """A tube that winds `p` times round Z and `q` times through the ring."""
-
-    __slots__ = ()
 
     def __init__(
         self,
@@ -224,10 +181,8 @@ class TorusKnotGeometry(_Parametric):
         )
 
 
-class CircleGeometry(_Parametric):
+class CircleGeometry(BufferGeometry):
     """A disc that faces +Z."""
-
-    __slots__ = ()
 
     def __init__(
         self,
@@ -239,10 +194,8 @@ class CircleGeometry(_Parametric):
         self._make("CircleGeometry", *floats(radius), *_segments(segments), *floats(theta_start, theta_length))
 
 
-class RingGeometry(_Parametric):
+class RingGeometry(BufferGeometry):
     """A disc with a hole, facing +Z."""
-
-    __slots__ = ()
 
     def __init__(
         self,
@@ -261,19 +214,15 @@ class RingGeometry(_Parametric):
         )
 
 
-class IcosahedronGeometry(_Parametric):
+class IcosahedronGeometry(BufferGeometry):
     """Twenty faces, which `detail` divides toward a sphere."""
-
-    __slots__ = ()
 
     def __init__(self, radius: float = 1, detail: int = 0) -> None:
         self._make("IcosahedronGeometry", *floats(radius), _detail(detail))
 
 
-class OctahedronGeometry(_Parametric):
+class OctahedronGeometry(BufferGeometry):
     """Eight faces, which `detail` divides toward a sphere."""
-
-    __slots__ = ()
 
     def __init__(self, radius: float = 1, detail: int = 0) -> None:
         self._make("OctahedronGeometry", *floats(radius), _detail(detail))
@@ -281,8 +230,6 @@ class OctahedronGeometry(_Parametric):
 
 class ConvexGeometry(BufferGeometry):
     """The smallest convex shape round at least four points."""
-
-    __slots__ = ()
 
     def __init__(self, points: Iterable[Vector3]) -> None:
         self._bind(requests.derive("hull", [], coordinates(points)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ._bridge import Link, NoSystemError
-from ._checks import expect
+from ._checks import Slotted, expect
 from ._nodes import Object3D, index_of, node_at
 from ._rotations import Quaternion, parts_of
 from ._vector import Vector3
@@ -11,7 +11,7 @@ from ._vector import Vector3
 _MAX_MAGNITUDE = 1e15
 
 
-class Handle:
+class Handle(metaclass=Slotted):
     """Something that Play simulates for one object."""
 
     __slots__ = ("_node",)
@@ -35,8 +35,6 @@ class Handle:
 
 class BodyHandle(Handle):
     """A handle whose object has a physics body, so that it can be a side of a joint."""
-
-    __slots__ = ()
 
 
 def find[*Ts, R](request: Callable[[int, *Ts], R], object: Object3D | None, *arguments: *Ts) -> R | None:

@@ -1,10 +1,11 @@
 from math import pi
+from typing import Final
 
 from . import _requests as requests
 from ._bridge import Link
 from ._checks import expect
 from ._color import ColorLike
-from ._fields import Number, Tint, new_color, real
+from ._fields import Number, Tint, new_color, read_only, real
 from ._nodes import Object3D, node_at
 from ._scalars import floats
 
@@ -14,7 +15,6 @@ _WHITE = 0xFFFFFF
 class Light(Object3D):
     """What every kind of light has."""
 
-    __slots__ = ()
     color = Tint()
     """The light's own: change it in place, or assign a `Color`, a hex number or CSS text."""
     intensity = Number()
@@ -24,8 +24,6 @@ class Light(Object3D):
 
 
 class _Aimed(Light):
-    __slots__ = ()
-
     def set_target(self, target: Object3D) -> None:
         """Shines toward that object. Without one it shines toward the origin, however it is turned."""
         self._link("target", expect(target, Object3D))
@@ -39,7 +37,6 @@ class _Aimed(Light):
 
 
 class _Fading(Light):
-    __slots__ = ()
     distance = Number()
     """How far it reaches. 0 is no limit."""
     decay = Number()
@@ -49,16 +46,12 @@ class _Fading(Light):
 class AmbientLight(Light):
     """Lights everything equally."""
 
-    __slots__ = ()
-
     def __init__(self, color: ColorLike = _WHITE, intensity: float = 1) -> None:
         self._make("AmbientLight", new_color(color), real(intensity))
 
 
 class DirectionalLight(_Aimed):
     """Parallel light, like the sun's."""
-
-    __slots__ = ()
 
     def __init__(self, color: ColorLike = _WHITE, intensity: float = 1) -> None:
         self._make("DirectionalLight", new_color(color), real(intensity))
@@ -77,8 +70,6 @@ class DirectionalLight(_Aimed):
 class PointLight(_Fading):
     """Shines every way from one point."""
 
-    __slots__ = ()
-
     def __init__(self, color: ColorLike = _WHITE, intensity: float = 1, distance: float = 0, decay: float = 1) -> None:
         self._make("PointLight", new_color(color), *floats(intensity, distance, decay))
 
@@ -94,7 +85,6 @@ class PointLight(_Fading):
 class SpotLight(_Aimed, _Fading):
     """Shines a cone."""
 
-    __slots__ = ()
     angle = Number()
     """From the cone's axis to its edge, in radians."""
     penumbra = Number()
@@ -115,7 +105,6 @@ class SpotLight(_Aimed, _Fading):
 class HemisphereLight(Light):
     """One color from above and another from below."""
 
-    __slots__ = ()
     ground_color = Tint()
 
     def __init__(self, sky_color: ColorLike = _WHITE, ground_color: ColorLike = _WHITE, intensity: float = 1) -> None:
@@ -125,15 +114,8 @@ class HemisphereLight(Light):
 class RectAreaLight(Light):
     """A glowing rectangle that faces -Z."""
 
-    __slots__ = ()
+    width: Final[float] = read_only("width")
+    height: Final[float] = read_only("height")
 
     def __init__(self, color: ColorLike = _WHITE, intensity: float = 1, width: float = 1, height: float = 1) -> None:
         self._make("RectAreaLight", new_color(color), *floats(intensity, width, height))
-
-    @property
-    def width(self) -> float:
-        return float(Link.host.read(self._id, "width"))
-
-    @property
-    def height(self) -> float:
-        return float(Link.host.read(self._id, "height"))

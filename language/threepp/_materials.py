@@ -44,7 +44,6 @@ class DepthPacking(Enum):
 class Material(ObjectRef):
     """How a surface looks. Meshes may share one, and a change then shows on them all."""
 
-    __slots__ = ()
     name = Text()
     opacity = Number()
     """From 0 to 1. It needs `transparent`."""
@@ -78,25 +77,21 @@ class Material(ObjectRef):
 
 
 class _Colored(Material):
-    __slots__ = ()
     color = Tint()
     """The material's own: change it in place, or assign a `Color`, a hex number or CSS text."""
 
 
 class _Mapped(Material):
-    __slots__ = ()
     map = Slot(Texture)
     alpha_map = Slot(Texture)
 
 
 class _Wired(Material):
-    __slots__ = ()
     wireframe = Flag()
     wireframe_linewidth = Number()
 
 
 class _Bumpy(Material):
-    __slots__ = ()
     flat_shading = Flag()
     normal_scale = Pair()
     normal_map = Slot(Texture)
@@ -105,13 +100,11 @@ class _Bumpy(Material):
 
 
 class _Surface(_Colored, _Mapped, _Wired):
-    __slots__ = ()
     ao_map = Slot(Texture)
     env_map = Slot(Texture)
 
 
 class _Glowing(_Surface):
-    __slots__ = ()
     emissive = Tint()
     """The color that it has without any light."""
     emissive_intensity = Number()
@@ -119,7 +112,6 @@ class _Glowing(_Surface):
 
 
 class _Reflecting(_Surface):
-    __slots__ = ()
     reflectivity = Number()
     refraction_ratio = Number()
     combine = Choice(CombineOperation)
@@ -129,7 +121,6 @@ class _Reflecting(_Surface):
 class MeshStandardMaterial(_Glowing, _Bumpy):
     """A physically based surface: white, rough and not metal at first."""
 
-    __slots__ = ()
     roughness = Number()
     """From 0, a mirror, to 1."""
     metalness = Number()
@@ -146,7 +137,6 @@ class MeshStandardMaterial(_Glowing, _Bumpy):
 class MeshPhysicalMaterial(MeshStandardMaterial):
     """A standard material that can also be glass or lacquer."""
 
-    __slots__ = ()
     ior = Number()
     transmission = Number()
     """How much light passes through, from 0 to 1."""
@@ -166,19 +156,14 @@ class MeshPhysicalMaterial(MeshStandardMaterial):
 class MeshBasicMaterial(_Reflecting):
     """A flat color that no light affects."""
 
-    __slots__ = ()
-
 
 class MeshLambertMaterial(_Glowing, _Reflecting):
     """A matt surface."""
-
-    __slots__ = ()
 
 
 class MeshPhongMaterial(_Glowing, _Reflecting, _Bumpy):
     """A surface with a highlight."""
 
-    __slots__ = ()
     specular = Tint()
     shininess = Number()
 
@@ -186,7 +171,6 @@ class MeshPhongMaterial(_Glowing, _Reflecting, _Bumpy):
 class MeshNormalMaterial(_Wired, _Bumpy):
     """Shows the direction of the surface as a color."""
 
-    __slots__ = ()
     fog = Undrawn(flag, False)
     """Kept, but not drawn."""
 
@@ -194,7 +178,6 @@ class MeshNormalMaterial(_Wired, _Bumpy):
 class MeshDepthMaterial(_Mapped, _Wired):
     """Shows the distance from the camera as a grey."""
 
-    __slots__ = ()
     fog = Undrawn(flag, False)
     """Kept, but not drawn."""
     depth_packing = Choice(DepthPacking)
@@ -206,7 +189,6 @@ class MeshDepthMaterial(_Mapped, _Wired):
 class PointsMaterial(_Colored, _Mapped):
     """For `Points`."""
 
-    __slots__ = ()
     size = Number()
     size_attenuation = Flag()
     """Whether distant points are smaller."""
@@ -215,7 +197,6 @@ class PointsMaterial(_Colored, _Mapped):
 class SpriteMaterial(_Colored, _Mapped):
     """For a `Sprite`."""
 
-    __slots__ = ()
     size = Undrawn(real, 1.0)
     """Kept, but not drawn: scale the sprite."""
     size_attenuation = Flag()
@@ -226,12 +207,9 @@ class SpriteMaterial(_Colored, _Mapped):
 class LineBasicMaterial(_Colored):
     """For a `Line` or `LineSegments`."""
 
-    __slots__ = ()
     linewidth = Number()
     """WebGL draws every line one pixel wide."""
 
 
 class ShadowMaterial(_Colored):
     """Invisible, apart from the shadows that fall on it."""
-
-    __slots__ = ()

@@ -24,8 +24,6 @@ _MAX_INSTANCES = 2_000_000
 
 
 class _Shaped(Object3D):
-    __slots__ = ()
-
     def _shape(self, kind: str, geometry: BufferGeometry | None, material: Material, *more: requests.Value) -> None:
         geometry = BufferGeometry() if geometry is None else expect(geometry, BufferGeometry)
         self._make(kind, reference(geometry), reference(expect(material, Material)), *more)
@@ -44,8 +42,6 @@ class _Shaped(Object3D):
 
 class Mesh(_Shaped):
     """A geometry drawn as faces."""
-
-    __slots__ = ()
 
     def __init__(self, geometry: BufferGeometry | None = None, material: Material | None = None) -> None:
         self._shape("Mesh", geometry, MeshBasicMaterial() if material is None else material)
@@ -68,8 +64,6 @@ class Mesh(_Shaped):
 
 class InstancedMesh(Mesh):
     """Many copies of one mesh, drawn at once. Each has a matrix, relative to this object."""
-
-    __slots__ = ()
 
     def __init__(self, geometry: BufferGeometry, material: Material, count: int) -> None:
         if not 0 <= whole(count) <= _MAX_INSTANCES:
@@ -136,16 +130,12 @@ class InstancedMesh(Mesh):
 class Points(_Shaped):
     """A dot at each vertex."""
 
-    __slots__ = ()
-
     def __init__(self, geometry: BufferGeometry | None = None, material: Material | None = None) -> None:
         self._shape("Points", geometry, PointsMaterial() if material is None else material)
 
 
 class Line(_Shaped):
     """One line through all the vertices."""
-
-    __slots__ = ()
 
     def __init__(self, geometry: BufferGeometry | None = None, material: Material | None = None) -> None:
         kind = "LineSegments" if isinstance(self, LineSegments) else "Line"
@@ -159,13 +149,10 @@ class Line(_Shaped):
 class LineSegments(Line):
     """A line between each pair of vertices."""
 
-    __slots__ = ()
-
 
 class Sprite(Object3D):
     """A square that always faces the camera."""
 
-    __slots__ = ()
     center = Pair()
     """The point of the square that is at `position`, from 0 to 1."""
     screen_space = Undrawn(flag, False)

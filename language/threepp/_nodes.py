@@ -181,8 +181,6 @@ class Object3D(Placed):
 class Group(Object3D):
     """Holds other objects, and draws nothing itself."""
 
-    __slots__ = ()
-
     def __init__(self) -> None:
         self._make("Group")
 

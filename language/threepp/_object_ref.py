@@ -5,6 +5,7 @@ from typing import Any, NoReturn, Self
 from weakref import WeakValueDictionary
 
 from . import _requests as requests
+from ._checks import Slotted
 
 _kinds: dict[str, type[ObjectRef]] = {}
 _living = WeakValueDictionary[int, "ObjectRef"]()
@@ -12,7 +13,7 @@ _of_the_document: list[ObjectRef] = []
 _unreachable: list[int] = []
 
 
-class ObjectRef:
+class ObjectRef(metaclass=Slotted):
     __slots__ = ("__weakref__", "_id", "_links")
     _id: int
     _links: dict[str, Any]

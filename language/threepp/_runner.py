@@ -26,10 +26,6 @@ class _Source(TypedDict):
     fields: dict[str, str]
 
 
-class _Settings:
-    announces = False
-
-
 _methods: dict[str, list[Call]] = {"start": [], "fixed_update": [], "update": [], "stop": []}
 _sweeps: dict[str, list[tuple[float, Callable[..., object]]]] = {}
 
@@ -44,7 +40,7 @@ def allocate(bodies: int) -> str:
 def connect(host: requests.Host, description: str) -> None:
     settings = json.loads(description)
     Link.host, Link.has_scene = host, True
-    _Settings.announces = settings["announces"]
+    Link.announces = settings["announces"]
     _environment.prepare(settings.get("seed"))
     _files.enter()
     _file_guard.start(settings["wholeFolders"])
@@ -89,10 +85,6 @@ def stop() -> None:
     Link.playing = False
 
 
-def written_files() -> str:
-    return _file_guard.written()
-
-
 def _inline_name(source: _Source, namesakes: Counter[str]) -> str:
     """Tracebacks find their text by file name, so two objects of one name must not share it."""
     label = source["label"]
@@ -127,7 +119,7 @@ def _pump(script: Script) -> None:
 
 def run(calls: Iterable[Call], *arguments: float) -> None:
     """A script that raises is reported once and never called again. The others go on."""
-    announce = Link.host.announce if _Settings.announces else None
+    announce = Link.host.announce if Link.announces else None
     for script, method in calls:
         if script.failed:
             continue
@@ -146,7 +138,7 @@ def run(calls: Iterable[Call], *arguments: float) -> None:
 
 def _sweep(name: str, dt: float) -> None:
     """A faster `run` for one method of every script. With thousands of scripts, each statement in the loop counts."""
-    if _Settings.announces or not _methods[name]:
+    if Link.announces or not _methods[name]:
         return run(_methods[name], dt)
     if name not in _sweeps:
         _sweeps[name] = [(float(script.node), method) for script, method in _methods[name] if not script.failed]

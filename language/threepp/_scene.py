@@ -32,7 +32,6 @@ class Background:
 class Scene(Object3D):
     """The root of the hierarchy. `editor.scene()` gives the one that is shown."""
 
-    __slots__ = ()
     environment = Slot(Texture)
     """What lights standard materials from all round."""
     override_material = Slot(Material)

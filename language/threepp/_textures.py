@@ -46,7 +46,6 @@ class ColorSpace(Enum):
 class Texture(ObjectRef):
     """A picture and how it is laid on. A new one has no picture: take one from a material of the scene."""
 
-    __slots__ = ()
     name = Text()
     offset = Pair()
     """Slides the picture, in whole widths and heights."""

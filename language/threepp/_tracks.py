@@ -6,7 +6,7 @@ from enum import Enum
 from itertools import pairwise
 from typing import ClassVar
 
-from ._checks import expect
+from ._checks import Slotted, expect
 from ._rotations import Quaternion, parts_of, product
 
 
@@ -18,7 +18,7 @@ class Interpolation(Enum):
     SMOOTH = 2302
 
 
-class KeyframeTrack:
+class KeyframeTrack(metaclass=Slotted):
     """`name` is `Node.property`, such as `Door.quaternion`, or `.position` for the mixer's own root."""
 
     __slots__ = ("_interpolation", "_name", "_times", "_values")
@@ -75,27 +75,22 @@ class KeyframeTrack:
 class NumberKeyframeTrack(KeyframeTrack):
     """For one number, such as `.material.opacity` or `.rotation[y]`, or for morph influences."""
 
-    __slots__ = ()
-
 
 class VectorKeyframeTrack(KeyframeTrack):
     """For a position or a scale."""
 
-    __slots__ = ()
     _TYPE = "vector"
 
 
 class ColorKeyframeTrack(KeyframeTrack):
     """Linear red, green and blue for each key."""
 
-    __slots__ = ()
     _TYPE, _SIZE = "color", 3
 
 
 class QuaternionKeyframeTrack(KeyframeTrack):
     """x, y, z and w for each key."""
 
-    __slots__ = ()
     _TYPE, _SIZE = "quaternion", 4
 
     def set_interpolation(self, interpolation: Interpolation) -> None:

@@ -29,7 +29,6 @@ interface Runner extends Record<'start' | 'fixed_update' | 'after_step' | 'updat
   allocate: (bodies: number) => string;
   connect: (host: object, description: string) => void;
   load: (description: string) => void;
-  written_files: () => string;
 }
 
 /** `language/threepp/_files.py`. */
@@ -62,10 +61,10 @@ export class PythonHost {
   ) {
     const physics = startedPhysics(play);
     // Reading an attribute of a Python module makes a new proxy each time.
-    const { allocate, connect, load, start, fixed_update, after_step, update, stop, written_files } = python.pyimport(
+    const { allocate, connect, load, start, fixed_update, after_step, update, stop } = python.pyimport(
       'threepp._runner',
     ) as Runner;
-    this.runner = { allocate, connect, load, start, fixed_update, after_step, update, stop, written_files };
+    this.runner = { allocate, connect, load, start, fixed_update, after_step, update, stop };
     this.memory = new SharedMemory(
       () => heapOf(python),
       JSON.parse(allocate(physics?.bodies.length ?? 0)) as Placement,
@@ -126,7 +125,8 @@ export class PythonHost {
   sendWrittenFiles(): void {
     const { services } = this.play;
     services.post({ type: 'working' });
-    for (const [path, link] of JSON.parse(this.runner.written_files()) as [string, string][])
+    const { written } = this.python.pyimport('threepp._file_guard') as { written: () => string };
+    for (const [path, link] of JSON.parse(written()) as [string, string][])
       services.post({ type: 'written', file: { link, bytes: filesOf(this.python).readFile(path) } });
   }
 
