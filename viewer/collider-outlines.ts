@@ -18,7 +18,8 @@ import { physics } from '../core/model/components/physics';
 import type { Node } from '../core/model/nodes/format';
 import { decompose } from '../core/model/nodes/transform';
 import { fitted, planColliders, type Planned, type Primitive } from '../core/runtime/physics/collider-plan';
-import { boundsOf, partsOf } from '../core/runtime/physics/parts';
+import { partsOf } from '../core/runtime/physics/parts';
+import { boundsOf } from '../core/scene/objects/geometry-entry';
 import type { SceneGraph } from '../core/scene/scene-graph';
 import type { HullOutlines } from './hull-outlines';
 

@@ -2,24 +2,15 @@
 
 import json
 
-from threepp._bridge import (
-    BODY_ANGULAR_VELOCITY,
-    BODY_FORCE,
-    BODY_MASS,
-    BODY_POSITION,
-    BODY_PUSHED,
-    BODY_QUATERNION,
-    BODY_SIZE,
-    BODY_SLEEPING,
-    BODY_TORQUE,
-    BODY_VELOCITY,
-    Link,
-    bodies,
-)
+from threepp._bridge import BODY_SIZE, Link, bodies
 from threepp._handles import BodyHandle, finite_pose, finite_vector
 from threepp._nodes import Object3D, index_of
 from threepp._rotations import Quaternion
 from threepp._vector import Vector3
+
+# Offsets into a body's numbers, as in `core/runtime/python/shared-memory.ts`.
+BODY_QUATERNION, BODY_POSITION, BODY_VELOCITY, BODY_ANGULAR_VELOCITY = 0, 4, 7, 10
+BODY_MASS, BODY_SLEEPING, BODY_PUSHED, BODY_FORCE, BODY_TORQUE = 13, 14, 15, 16, 19
 
 
 class RigidBody(BodyHandle):

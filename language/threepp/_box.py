@@ -1,17 +1,11 @@
 import math
-from collections.abc import Sequence
-from typing import Protocol, Self, overload
+from typing import TYPE_CHECKING, Self, overload
 
 from ._checks import expect
 from ._vector import Vector3
 
-
-class Bounded(Protocol):
-    """Any `Object3D`."""
-
-    def _world_bounds(self, precise: bool) -> Sequence[float]:
-        """The least x, y and z, then the greatest. With nothing to measure, the least are the greater."""
-        ...
+if TYPE_CHECKING:
+    from ._nodes import Object3D
 
 
 class Box3:
@@ -29,7 +23,7 @@ class Box3:
             max = min * -1
         self._min, self._max = expect(min, Vector3).clone(), expect(max, Vector3).clone()
 
-    def set_from_object(self, object: Bounded, precise: bool = False) -> Self:
+    def set_from_object(self, object: Object3D, precise: bool = False) -> Self:
         """Fits `object` and all below it, in world space. `precise` measures each vertex, for a tighter fit."""
         if not hasattr(object, "_world_bounds"):
             raise TypeError(f"expected Object3D, got {type(object).__name__}")

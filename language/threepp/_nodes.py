@@ -171,6 +171,7 @@ class Object3D(Placed):
             parent._adopted.add(self)
 
     def _world_bounds(self, precise: bool) -> Sequence[float]:
+        """The least x, y and z, then the greatest. With nothing to measure, the least are the greater."""
         send_unsent()
         return requests.bounds(self._id, precise) or [math.inf] * 3 + [-math.inf] * 3
 

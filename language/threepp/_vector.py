@@ -1,28 +1,18 @@
 """Subclasses may replace the components with properties, so every method reads and writes them by name."""
 
 import math
-from typing import Protocol, Self
+from typing import TYPE_CHECKING, Self
 
 # Whole modules, because each of them needs this one in turn.
 from . import _matrices, _rotations  # pyright: ignore[reportPrivateUsage]
 from ._checks import expect
 from ._scalars import divide, not_numbers
 
-
-class Viewpoint(Protocol):
-    """Any camera."""
-
-    @property
-    def matrix_world(self) -> _matrices.Matrix4: ...
-    @property
-    def matrix_world_inverse(self) -> _matrices.Matrix4: ...
-    @property
-    def projection_matrix(self) -> _matrices.Matrix4: ...
-    @property
-    def projection_matrix_inverse(self) -> _matrices.Matrix4: ...
+if TYPE_CHECKING:
+    from ._cameras import Camera
 
 
-def _expect_camera(camera: Viewpoint) -> None:
+def _expect_camera(camera: Camera) -> None:
     if not hasattr(type(camera), "projection_matrix"):
         raise TypeError(f"expected Camera, got {type(camera).__name__}")
 
@@ -119,12 +109,12 @@ class Vector3:
         x, y, z, w = [cells[row] * x + cells[row + 4] * y + cells[row + 8] * z + cells[row + 12] for row in range(4)]
         return self.set(x, y, z) if w == 1 else self.set(divide(x, w), divide(y, w), divide(z, w))
 
-    def project(self, camera: Viewpoint) -> Self:
+    def project(self, camera: Camera) -> Self:
         """From world space to the camera's picture, where each axis runs from -1 to 1."""
         _expect_camera(camera)
         return self.copy(self.clone().apply_matrix4(camera.matrix_world_inverse).apply_matrix4(camera.projection_matrix))
 
-    def unproject(self, camera: Viewpoint) -> Self:
+    def unproject(self, camera: Camera) -> Self:
         """The reverse of `project`."""
         _expect_camera(camera)
         return self.copy(self.clone().apply_matrix4(camera.projection_matrix_inverse).apply_matrix4(camera.matrix_world))

@@ -152,6 +152,8 @@ class Package:
         doc = next((it.doc for it in declarations if it.doc), "")
         if not isinstance(first.node, ast.FunctionDef):
             kind = self.attribute_type(first)
+            if kind.startswith("Final["):
+                return row([f"{name}: {kind[len("Final[") : -1]}"], f"{doc} Read-only.")
             return row([f"{name}: {kind}" if kind else name], doc)
         if "property" in marks(first.node) and first.node.returns:
             note = "" if len(declarations) > 1 else "Read-only."

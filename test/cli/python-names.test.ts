@@ -53,4 +53,24 @@ suite('the threepp package', () => {
     }
     assert.deepEqual(differences, [], differences.join('\n'));
   });
+
+  test("its objects refuse a misspelled attribute, and a script's own subclass takes any", async () => {
+    const source = python`
+      import abc
+      from threepp._handles import Handle
+      class Probe:
+          def start(self, obj):
+              kinds = [getattr(module, name) for module in (threepp, editor) for name in dir(module)]
+              bases = (threepp.Object3D, threepp.Material, threepp.BufferGeometry, threepp.KeyframeTrack, Handle)
+              ours = [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, bases)]
+              class Enemy(threepp.Mesh, abc.ABC):
+                  pass
+              enemy = Enemy()
+              enemy.health = 3
+              report("slots", len(ours) > 50, [kind.__name__ for kind in ours if kind.__dictoffset__], enemy.health)
+    `;
+    const result = await play([scripted('Probe', source)], ['--frames=1']);
+    assertExit(result, 0);
+    assert.deepEqual(result.reports.slots, [true, [], 3]);
+  });
 });

@@ -39,8 +39,8 @@ export class LevelPhysics {
     if (!world) return;
     if (!this.world) {
       this.world = world;
-      world.touches.onAnyTrigger((address, touch) => this.queue('trigger', address, touch));
-      world.touches.onAnyContact((address, touch) => this.queue('collision', address, touch));
+      world.touches.triggers.pairListeners.push((address, touch) => this.queue('trigger', address, touch));
+      world.touches.contacts.pairListeners.push((address, touch) => this.queue('collision', address, touch));
     }
     // Reports cost time in a pile of bodies, so PhysX makes them only for a listener.
     if (!this.host.events.isHeard('collisionenter', 'collisionexit')) return;

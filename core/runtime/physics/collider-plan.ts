@@ -3,7 +3,8 @@ import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import type { PhysicsSettings } from '../../model/components/physics';
 import { isSkewed } from '../../model/nodes/placement';
 import { decompose } from '../../model/nodes/transform';
-import { boundsOf, boxOf, type Part } from './parts';
+import { boundsOf } from '../../scene/objects/geometry-entry';
+import { boxOf, type Part } from './parts';
 
 /** A sphere's radius is `half.x`. A capsule stands along Y, and `half.y` is half of its straight part. */
 export interface Primitive {

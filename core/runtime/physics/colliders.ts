@@ -1,10 +1,10 @@
 // From a plan to PhysX's geometry.
 import type PhysX from 'physx-js-webidl';
 import { Quaternion, Vector3 } from 'three';
+import { boundsOf } from '../../scene/objects/geometry-entry';
 import { fitted, type Planned, type Primitive } from './collider-plan';
 import type { MeshCooker } from './cooking';
 import type { Engine } from './engine';
-import { boundsOf } from './parts';
 import { QUARTER_TURN } from './poses';
 
 /** A geometry placed relative to its body. `Solids.attach` destroys the geometry, so attach it only once. */

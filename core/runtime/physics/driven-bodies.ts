@@ -1,6 +1,6 @@
 // The solver settings that a joint's drive needs on its bodies.
 import type PhysX from 'physx-js-webidl';
-import { MathUtils, Quaternion, Vector3 } from 'three';
+import { MathUtils, Vector3 } from 'three';
 import type { Frame } from '../../model/components/joint';
 import type { Engine } from './engine';
 
@@ -38,9 +38,7 @@ export function tuneDrivenBodies(
 
 /** A lower bound, in kg·m², about the frame's X axis. */
 function leastInertia(engine: Engine, body: PhysX.PxRigidDynamic, { position, quaternion }: Frame): number {
-  const center = new Vector3().copy(body.getCMassLocalPose().p);
-  const pose = engine.poseOf(body);
-  center.applyQuaternion(new Quaternion().fromArray(pose)).add(new Vector3().fromArray(pose, 4)).sub(position);
+  const center = engine.centerOfMass(body).sub(position);
   const lever = center.projectOnPlane(new Vector3(1, 0, 0).applyQuaternion(quaternion));
   return Math.min(...new Vector3().copy(body.getMassSpaceInertiaTensor())) + body.getMass() * lever.lengthSq();
 }

@@ -1,8 +1,10 @@
 import type PhysX from 'physx-js-webidl';
 import { Quaternion, Vector3 } from 'three';
+import { clamp } from 'three/src/math/MathUtils.js';
 import { limitsOf, type JointSettings, type Frame } from '../../model/components/joint';
 import { tuneDrivenBodies } from './driven-bodies';
 import { addressOf, type Engine } from './engine';
+import { poseFrom } from './poses';
 import type { Touches } from './touches';
 
 /** The largest 32-bit float, nearly. */
@@ -31,7 +33,6 @@ export type JointOptions = Omit<JointSettings, 'body'> & {
 export type Side = PhysX.PxRigidActor | undefined;
 
 const noLoad = (): Load => ({ force: new Vector3(), torque: new Vector3() });
-const within = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
 /** A constraint between two bodies. Its coordinate is that of side B as side A sees it, along or about X. */
 export class Joint {
@@ -65,9 +66,7 @@ export class Joint {
     else this.shape((this.d6 = this.joint as PhysX.PxD6Joint), options, frames[0]);
     const limits = limitsOf(options);
     if (this.type === 'revolute' && options.limited && limits.some((limit) => Math.abs(limit) > MAX_TWIST)) {
-      const pose = engine.floatsAt(this.frameIn(sides[0], frames[0]), 7);
-      const frame = { position: new Vector3().fromArray(pose, 4), quaternion: new Quaternion().fromArray(pose) };
-      this.winding = { angle: 0, limits, frame };
+      this.winding = { angle: 0, limits, frame: poseFrom(engine.floatsAt(this.frameIn(sides[0], frames[0]), 7)) };
       this.windTo(options.startAngle ?? 0);
     }
 
@@ -116,15 +115,15 @@ export class Joint {
   setTarget(target: number): void {
     const { engine, d6, type, winding } = this;
     this.target = target;
-    const angle = winding ? within(target - winding.angle, MAX_LAG - MAX_TWIST, MAX_TWIST - MAX_LAG) : target;
+    const angle = winding ? clamp(target - winding.angle, MAX_LAG - MAX_TWIST, MAX_TWIST - MAX_LAG) : target;
     if (type === 'revolute') d6!.setDrivePosition(engine.pose(undefined, new Quaternion().setFromAxisAngle(X, angle)));
-    if (type === 'prismatic') d6!.setDrivePosition(engine.pose(X.clone().multiplyScalar(within(target, -1e7, 1e7))));
+    if (type === 'prismatic') d6!.setDrivePosition(engine.pose(X.clone().multiplyScalar(clamp(target, -1e7, 1e7))));
   }
 
   /** It acts through the damping. */
   setVelocity(velocity: number): void {
     const { engine, d6, type } = this;
-    const [rate, still] = [engine.vector({ x: within(velocity, -1e7, 1e7), y: 0, z: 0 }), engine.pose().p];
+    const [rate, still] = [engine.vector({ x: clamp(velocity, -1e7, 1e7), y: 0, z: 0 }), engine.pose().p];
     if (type === 'revolute') d6!.setDriveVelocity(still, rate);
     if (type === 'prismatic') d6!.setDriveVelocity(rate, still);
     if (velocity) this.wake();
@@ -153,8 +152,8 @@ export class Joint {
     const { limits, frame } = Object.assign(this.winding!, { angle });
     const turned = new Quaternion().setFromAxisAngle(X, angle).premultiply(frame.quaternion);
     this.joint.setLocalPose(engine.px.PxJointActorIndexEnum.eACTOR0, engine.pose(frame.position, turned));
-    const lower = within(limits[0] - angle, -MAX_TWIST, MAX_TWIST - MAX_LAG);
-    const upper = within(limits[1] - angle, MAX_LAG - MAX_TWIST, MAX_TWIST);
+    const lower = clamp(limits[0] - angle, -MAX_TWIST, MAX_TWIST - MAX_LAG);
+    const upper = clamp(limits[1] - angle, MAX_LAG - MAX_TWIST, MAX_TWIST);
     engine.lend(new engine.px.PxJointAngularLimitPair(lower, upper), (limit) => this.d6!.setTwistLimit(limit));
     this.setTarget(this.target);
   }
@@ -165,9 +164,9 @@ export class Joint {
 
   private frameIn(side: Side, { position, quaternion }: Frame): PhysX.PxTransform {
     if (!side) return this.engine.pose(position, quaternion);
-    const pose = this.engine.poseOf(side);
-    const back = new Quaternion().fromArray(pose).invert();
-    const offset = position.clone().sub(new Vector3().fromArray(pose, 4)).applyQuaternion(back);
+    const pose = poseFrom(this.engine.poseOf(side));
+    const back = pose.quaternion.invert();
+    const offset = position.clone().sub(pose.position).applyQuaternion(back);
     return this.engine.pose(offset, back.multiply(quaternion).normalize());
   }
 
@@ -179,8 +178,8 @@ export class Joint {
     joint.setDistanceJointFlag(flag.eMIN_DISTANCE_ENABLED, least > 0);
     joint.setDistanceJointFlag(flag.eMAX_DISTANCE_ENABLED, true);
     joint.setDistanceJointFlag(flag.eSPRING_ENABLED, options.stiffness > 0 || options.damping > 0);
-    joint.setStiffness(within(options.stiffness, 0, STRONGEST));
-    joint.setDamping(within(options.damping, 0, STRONGEST));
+    joint.setStiffness(clamp(options.stiffness, 0, STRONGEST));
+    joint.setDamping(clamp(options.damping, 0, STRONGEST));
   }
 
   /** A new D6 joint has every axis locked. */
@@ -205,11 +204,11 @@ export class Joint {
       engine.lend(new px.PxJointLimitCone(...limits), (limit) => joint.setSwingLimit(limit));
     }
 
-    const [stiffness, damping] = [within(options.stiffness, 0, STRONGEST), within(options.damping, 0, STRONGEST)];
+    const [stiffness, damping] = [clamp(options.stiffness, 0, STRONGEST), clamp(options.damping, 0, STRONGEST)];
     if (!stiffness && !damping) return;
     const driven = { revolute: drives.eTWIST, prismatic: drives.eX }[options.type as string] ?? drives.eSLERP;
     // As in threepp, the limit is an impulse for each step. PhysX applies it in each substep.
-    const impulse = within(options.maxforce, 0, UNLIMITED) / engine.substeps.count;
+    const impulse = clamp(options.maxforce, 0, UNLIMITED) / engine.substeps.count;
     const drive = new px.PxD6JointDrive(stiffness, damping, impulse, false);
     engine.lend(drive, () => joint.setDrive(driven, drive));
     tuneDrivenBodies(engine, this.sides, frame, { stiffness, damping, slides: options.type === 'prismatic' });

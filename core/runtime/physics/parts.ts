@@ -3,6 +3,7 @@ import { Matrix4, type Box3, type BufferGeometry, type InstancedMesh, type Mesh,
 import { makesBodies } from '../../model/components/bodies';
 import { entriesOf } from '../../model/components/component';
 import { physics } from '../../model/components/physics';
+import { boundsOf } from '../../scene/objects/geometry-entry';
 import type { SceneGraph } from '../../scene/scene-graph';
 
 /** The largest simulated coordinate, in meters. Far beyond it, inertia overflows a float and poses turn to NaN. */
@@ -58,11 +59,6 @@ export function instancesOf(object: Object3D, matrix: Matrix4): Part[] {
 export function isWithinReach(parts: Part[], world: Matrix4): boolean {
   const numbers = [...world.elements, ...parts.map(boxOf).flatMap(({ min, max }) => [...min, ...max])];
   return numbers.every((number) => Math.abs(number) < REACH);
-}
-
-export function boundsOf(geometry: BufferGeometry): Box3 {
-  if (!geometry.boundingBox) geometry.computeBoundingBox();
-  return geometry.boundingBox!;
 }
 
 /** The bounds of a part, in the frame that it is placed in. */

@@ -23,7 +23,7 @@ export interface Touch {
 export type TouchListener = (touch: Touch) => void;
 
 /** Hears of each pair once, as the actor at `address` feels it. Of a trigger's pair, that is the trigger. */
-export type PairListener = (address: number, touch: Touch) => void;
+type PairListener = (address: number, touch: Touch) => void;
 
 /** The addresses of two actors, and their contact as the first of them feels it. */
 type PairContact = Omit<Touch, 'phase' | 'other'> & { pair: [number, number] };
@@ -91,8 +91,10 @@ class Channel {
 
 /** Queues PhysX's events until the step is over. During it nothing may change, and a throw would wedge the scene. */
 export class Touches {
-  private readonly contacts = new Channel();
-  private readonly triggers = new Channel();
+  /** Only the actors that `reportContacts` or `onContact` was given are heard of. */
+  readonly contacts = new Channel();
+  /** Listen to a trigger volume, or to a body that may enter one. */
+  readonly triggers = new Channel();
   private readonly pairFlags = new Map<number, number>();
   private readonly breakListeners = new Map<number, () => void>();
   private readonly hidden = new Set<number>();
@@ -125,11 +127,6 @@ export class Touches {
     this.contacts.listen(rigid, listener);
   }
 
-  /** It hears only of the actors that `reportContacts` or `onContact` was given. */
-  onAnyContact(listener: PairListener): void {
-    this.contacts.pairListeners.push(listener);
-  }
-
   reportContacts(rigid: PhysX.PxRigidActor, wantsStay = false): void {
     const { engine } = this;
     const flag = engine.px.PxPairFlagEnum;
@@ -141,15 +138,6 @@ export class Touches {
       words.word2 |= flags;
       shape.setSimulationFilterData(words);
     }
-  }
-
-  onAnyTrigger(listener: PairListener): void {
-    this.triggers.pairListeners.push(listener);
-  }
-
-  /** `rigid` is a trigger volume, or a body that may enter one. */
-  onTrigger(rigid: PhysX.PxRigidActor, listener: TouchListener): void {
-    this.triggers.listen(rigid, listener);
   }
 
   /** Stops a kinematic part of the scenery, such as a belt, from setting off triggers. */

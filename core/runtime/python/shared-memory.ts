@@ -1,4 +1,5 @@
-// The arrays that Python and the player both read and write. `language/threepp/_bridge.py` has the same layout.
+// The arrays that Python and the player both read and write.
+// `language/threepp/_bridge.py` and `features/physics/bodies.py` have the same layout.
 
 /** Offsets into a node's numbers. `seen` starts their copy from the last sync, in which `agreed` is `euler`. */
 export const NODE = { position: 0, quaternion: 3, scale: 7, euler: 10, order: 13, seen: 14, agreed: 24 } as const;

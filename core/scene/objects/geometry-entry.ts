@@ -1,4 +1,4 @@
-import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute } from 'three';
+import type { Box3, BufferAttribute, BufferGeometry, InterleavedBufferAttribute } from 'three';
 import type { JsonObject } from '../../document/json';
 import { shortFloats } from '../../document/numbers';
 import { UserError } from '../../errors';
@@ -58,4 +58,9 @@ function attributeEntry(attribute: Attribute, key: string): JsonObject {
   const stored = Array.from(floatsOf(attribute));
   attribute.normalized = normalized;
   return { itemSize, type: array.constructor.name, array: stored, normalized, name };
+}
+
+export function boundsOf(geometry: BufferGeometry): Box3 {
+  if (!geometry.boundingBox) geometry.computeBoundingBox();
+  return geometry.boundingBox!;
 }

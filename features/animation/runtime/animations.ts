@@ -30,7 +30,7 @@ class Animations implements AnimationTarget {
 
   /** An animator that the caller advances, and Play does not. */
   newAnimator(actor: Actor, root = actor.object): Animator {
-    return new Animator(root, this, (message) => this.play.warn(`"${actor.label}": ${message}`, actor));
+    return new Animator(root, this, (message) => this.play.warnAbout(actor, message));
   }
 
   animatorOf(actor: Actor): Animator {
@@ -76,7 +76,7 @@ class Animations implements AnimationTarget {
     while (owner && !play.actorOf(owner)) owner = owner.parent;
     const actor = play.actorOf(owner);
     if (!actor) return;
-    if (actor.node && !this.named.has(actor)) play.perform({ op: 'node', id: actor.index, handle: actor.node.handle });
+    if (!this.named.has(actor)) play.registerNode(actor);
     this.named.add(actor);
     play.perform(animationOf(actor.index, actor.object, object, key, members));
   }

@@ -1,16 +1,19 @@
 // Doors, lids, levers and fans.
+import type PhysX from 'physx-js-webidl';
 import { Vector3 } from 'three';
 import { defineFeature } from '../../../core/facet';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
 import type { PlayContext } from '../../../core/runtime/context/play-context';
 import { defineSystem, type System } from '../../../core/runtime/context/system';
-import { physicsOf, startedPhysics } from '../../../core/runtime/physics/physics-world';
+import { addressOf, velocitiesOf, type Engine } from '../../../core/runtime/physics/engine';
+import { physicsOf, startedPhysics, type PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import { WORKING_PARTS } from '../../../core/runtime/physics/scenery-rules';
+import type { Touch } from '../../../core/runtime/physics/touches';
 import { WALKER, WALKER_TESTS } from '../../walker/runtime';
+import type { Walker } from '../../walker/runtime/walker';
 import type { Click } from '../model/click';
 import { problemOf } from '../model/devices';
 import { fittingsOf, workingParts } from './fittings';
-import { onKnock } from './knocks';
 import { Mechanism } from './mechanism';
 
 const NO_FOLLOWING =
@@ -56,6 +59,31 @@ function clicked(play: PlayContext, mechanisms: readonly Mechanism[], click: Cli
     if (own.length) return own[0]!.fitting.actor.node?.value.prefabRef ? own.find((each) => each.holds(point)) : own[0];
   }
   return undefined;
+}
+
+/** A slower impact is not a knock. In m/s. */
+const MIN_KNOCK_SPEED = 0.6;
+
+/** Calls back when a body hits the part, or the walker walks into it. */
+function onKnock(physics: PhysicsWorld, part: PhysX.PxRigidActor, walker: Walker | undefined, knock: () => void): void {
+  const { engine, touches } = physics;
+  touches.onContact(part, (touch) => speedOf(engine, part, touch) >= MIN_KNOCK_SPEED && knock(), true);
+  if (!walker) return;
+  let wasBumped = false;
+  physics.afterSimulate.push(() => {
+    const isBumped = walker.bumped.has(addressOf(part));
+    if (isBumped && !wasBumped) knock();
+    wasBumped = isBumped;
+  });
+}
+
+/** The speed that the other body lost, less what the part could have dealt it by swinging into it. */
+function speedOf(engine: Engine, part: PhysX.PxRigidActor, { other, impulse, point }: Touch): number {
+  const striker = impulse.lengthSq() > 0 && engine.asBody(engine.wrap(other, engine.px.PxRigidActor));
+  if (!striker) return 0;
+  const { linear, angular } = velocitiesOf(engine.asBody(part));
+  const swing = angular.cross(point.clone().sub(part.getGlobalPose().p)).add(linear);
+  return impulse.length() / striker.getMass() - 2 * swing.length();
 }
 
 export default defineFeature(

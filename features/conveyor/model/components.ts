@@ -9,7 +9,6 @@ import { Layout, MAX_CLEATS, MAX_ROLLERS } from './layout';
 import { drawCorner, drawFlow, drawWall } from './overlay';
 import { partsOf, ROLE_TAG } from './parts';
 import { distinctWaypoints, isUsable, MAX_COORDINATE, Path } from './path';
-import type { Plan } from './plan';
 import {
   conveyorAbove,
   conveyorSettings,
@@ -20,6 +19,7 @@ import {
   wallSettings,
   waypointSettings,
   waypointsOf,
+  type Plan,
 } from './settings';
 
 /** In rad/s. A step turns a roller by less than half a turn, or PhysX would take it to go the other way. */

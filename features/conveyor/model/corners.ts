@@ -1,6 +1,6 @@
 // The circular fillets of a path. They are computed in the XZ plane, and their height changes linearly.
 import { Vector3 } from 'three/src/math/Vector3.js';
-import type { Waypoint } from './plan';
+import type { Waypoint } from './settings';
 
 export const UP = new Vector3(0, 1, 0);
 /** In radians. A corner within this of going straight on, or straight back, gets no arc. */

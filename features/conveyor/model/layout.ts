@@ -3,7 +3,7 @@ import { clamp } from 'three/src/math/MathUtils.js';
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { isUsable, Path, stationsThrough, type Place, type Span, type Station } from './path';
-import type { Deck, Plan, WallPlan } from './plan';
+import type { Deck, Plan, WallPlan } from './settings';
 
 export const [MAX_ROLLERS, MAX_CLEATS] = [1000, 500];
 export const [CLEAT_THICKNESS, WALL_THICKNESS] = [0.04, 0.04];

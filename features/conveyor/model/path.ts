@@ -3,8 +3,9 @@ import { CatmullRomCurve3 } from 'three/src/extras/curves/CatmullRomCurve3.js';
 import { Line3 } from 'three/src/math/Line3.js';
 import { clamp } from 'three/src/math/MathUtils.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
+import { partitionPoint } from '../../../core/collections';
 import { cornersOf, level, pointOnArc, turnBetween, UP, type Corner } from './corners';
-import type { Deck, Plan, Waypoint } from './plan';
+import type { Deck, Plan, Waypoint } from './settings';
 
 /** In meters. Nearer points count as one. */
 const MIN_SPAN = 1e-3;
@@ -82,13 +83,7 @@ export class Path {
   /** The path must have a span. `distance` is clamped to its length. */
   placeAt(distance: number): Place {
     const { spans } = this;
-    let [low, high] = [0, spans.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (spans[middle]!.to.distance < distance) low = middle + 1;
-      else high = middle;
-    }
-    const { from, to, turn } = spans[low]!;
+    const { from, to, turn } = spans[partitionPoint(spans, (span) => span.to.distance < distance)] ?? spans.at(-1)!;
     const share = clamp((distance - from.distance) / (to.distance - from.distance), 0, 1);
     const chord = to.at.clone().sub(from.at).normalize();
     const side = ((!turn && sideOf(chord)) || from.side.clone().lerp(to.side, share)).normalize();

@@ -8,7 +8,6 @@ import type { Format, Node } from '../../../core/model/nodes/format';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { cornersOf, type Corner } from './corners';
 import { distinctWaypoints } from './path';
-import type { Plan, WallPlan } from './plan';
 
 export const PARTS_TAG = 'conveyorDerived';
 const isBelt = ({ separator }: Values): boolean => !separator;
@@ -93,6 +92,23 @@ export const wallSettings = defineContent({
   icon: 'conveyor',
   fields: { height: number(size('Height', 0.25, 0.02, 100, 0.05)) },
 });
+
+export type Deck = 'flat' | 'rollers' | 'cleats';
+
+export type Waypoint = {
+  at: Vec3;
+  radius: number;
+  /** The surface from this waypoint to the next. */
+  deck: Deck;
+};
+
+export type WallPlan = { height: number; points: Vec3[] };
+
+/** All that a conveyor's shape depends on, in the conveyor's own space. */
+export type Plan = Omit<ReturnType<typeof conveyorSettings.read>, 'speed' | 'reverse'> & {
+  waypoints: Waypoint[];
+  walls: WallPlan[];
+};
 
 /** A node's own matrix. The default reads the document, which does not follow a drag. */
 export type MatrixOf = (node: Node) => readonly number[];

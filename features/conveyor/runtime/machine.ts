@@ -9,15 +9,17 @@ import { isInReach } from '../../../core/runtime/physics/body';
 import type { Collider } from '../../../core/runtime/physics/colliders';
 import type { MeshCooker } from '../../../core/runtime/physics/cooking';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { rigidMatrixOf } from '../../../core/runtime/physics/poses';
 import type { SurfaceMotion } from '../../../core/runtime/physics/solids';
 import { FASTEST_SPIN } from '../model/components';
 import { CLEAT_THICKNESS, type Cleat, type Layout } from '../model/layout';
+import { conveyorSettings } from '../model/settings';
 import { ConveyorColliders, type Piece } from './colliders';
+import { moversOf, type Mover } from './moving-parts';
 
 const BELT = [1, 0.1] as const;
 const WALL = [0.08, 0.08, 0] as const;
 const [position, quaternion, scale] = [new Vector3(), new Quaternion(), new Vector3()];
-const ONE = new Vector3(1, 1, 1);
 
 interface Drive {
   rigid: PhysX.PxRigidDynamic;
@@ -30,11 +32,15 @@ interface Drive {
 export class Machine {
   /** In meters of the world, towards the last waypoint. */
   travel = 0;
-  /** What the last step added to it. */
-  lastTravel = 0;
+  /** 1 if it runs towards the last waypoint, and -1 in reverse. Scripts measure everything in that direction. */
+  readonly direction: number;
   /** Meters of the world for each of the conveyor's own, along its path. */
   readonly stretch: number;
+  /** What the last step added to `travel`. */
+  private lastTravel = 0;
+  private shownTravel = 0;
   private velocity = 0;
+  private readonly movers: Mover[];
   private readonly drives: Drive[];
   private readonly bars: { rigid: PhysX.PxRigidDynamic; cleat: Cleat }[];
   private readonly walls: { rigid: PhysX.PxRigidActor; origin: Vector3 };
@@ -71,11 +77,15 @@ export class Machine {
       const bar = shapes.box(this.poseOf(cleat, layout.distanceOf(cleat, 0)).scale(size));
       return { cleat, rigid: this.addKinematic([{ geometry: bar.geometry }], bar.position, bar.quaternion) };
     });
+    const { speed, reverse } = conveyorSettings.usable(actor.entries);
+    this.direction = reverse ? -1 : 1;
+    this.speed = this.direction * speed;
+    this.movers = moversOf(play, actor, layout);
   }
 
   /** From the conveyor's own space to where its colliders are. */
   get world(): Matrix4 {
-    return new Matrix4().compose(this.shift.position, this.shift.quaternion, ONE).multiply(this.start);
+    return rigidMatrixOf(this.shift).multiply(this.start);
   }
 
   /** In m/s, towards the last waypoint. */
@@ -118,6 +128,13 @@ export class Machine {
 
   afterSimulate(): void {
     if (this.lastTravel || this.hasShifted) this.placeDrives();
+  }
+
+  /** Cargo is shown between its last two steps, and so is what carries it. */
+  show(): void {
+    const shown = (this.travel - (1 - this.play.clock.fraction) * this.lastTravel) / this.stretch;
+    if (shown !== this.shownTravel) for (const move of this.movers) move(shown);
+    this.shownTravel = shown;
   }
 
   /** A script may move the node or one above it, or take it out of the scene. @returns Whether it has moved. */

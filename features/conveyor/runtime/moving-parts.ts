@@ -1,13 +1,13 @@
 // Moves a conveyor's meshes by the distance that its colliders have gone. They may be threepp's meshes or ours.
 import { Vector3, type Matrix4, type Mesh } from 'three';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
-import { boundsOf } from '../../../core/runtime/physics/parts';
+import { boundsOf } from '../../../core/scene/objects/geometry-entry';
 import type { Layout } from '../model/layout';
 import { ROLE_TAG, type Role } from '../model/parts';
 import { PARTS_TAG } from '../model/settings';
 
 /** Moves one mesh. `travel` is the belt's travel in the conveyor's own space. */
-type Mover = (travel: number) => void;
+export type Mover = (travel: number) => void;
 
 export function moversOf(play: PlayContext, conveyor: Actor, layout: Layout): Mover[] {
   const group = play.childrenOf(conveyor).find(({ entries }) => entries(PARTS_TAG) !== undefined);
@@ -22,8 +22,9 @@ export function moversOf(play: PlayContext, conveyor: Actor, layout: Layout): Mo
   ];
 }
 
-function scrolling(play: PlayContext, { index: id, node }: Actor): Mover {
-  play.perform({ op: 'node', id, handle: node!.handle });
+function scrolling(play: PlayContext, actor: Actor): Mover {
+  const id = actor.index;
+  play.registerNode(actor);
   play.perform({ op: 'scroll', id, distance: 0 });
   return (distance) => play.perform({ op: 'scroll', id, distance });
 }

@@ -1,3 +1,4 @@
+import { unusedName } from '../../../core/collections';
 import type { Draft } from '../../../core/document/draft';
 import {
   asList,
@@ -97,7 +98,9 @@ export function changeTerrain({ format, draft }: Work, node: Node, intent: Terra
     case 'addLayer': {
       const { textureRef } = intent;
       const weights = terrain.heights.map(() => 0);
-      const id = unusedLayerId(node, layerIdOf(textureRef));
+      // A merge tells layers apart by their ids.
+      const taken = new Set(asList(node.value.layers).map((layer) => asObject(layer).id));
+      const id = unusedName(layerIdOf(textureRef), (each) => taken.has(each));
       draft.append(node, ['layers'], { id, textureRef, weights, tileScale: 1 });
       return 'Add Terrain Layer';
     }
@@ -138,12 +141,4 @@ function setGrid(draft: Draft, node: Node, path: Path, values: number[]): void {
   if (asList(valueAt(node.value, path)).length === values.length)
     draft.setItems(node, path, [...values.keys()], values);
   else draft.set(node, path, values);
-}
-
-/** A merge tells layers apart by their ids. */
-function unusedLayerId({ value }: Node, wanted: string): string {
-  const taken = new Set(asList(value.layers).map((layer) => asObject(layer).id));
-  let id = wanted;
-  for (let n = 2; taken.has(id); n++) id = `${wanted}_${n}`;
-  return id;
 }

@@ -2,7 +2,7 @@
 import { Box3, BufferAttribute, type BufferGeometry, type Matrix4, type Mesh, type Object3D } from 'three';
 import { groupBy } from '../../../core/collections';
 import { objectsUnder, texturesOf } from '../../../core/scene/models/contents';
-import { floatsOf } from '../../../core/scene/objects/geometry-entry';
+import { boundsOf, floatsOf } from '../../../core/scene/objects/geometry-entry';
 
 /** How far a level's bounding box may be from its mesh's, in box diagonals, to count as the same shape. */
 const MAX_MISFIT = 0.5;
@@ -44,7 +44,7 @@ export function canUseGeometry({ geometry: own, material }: Mesh, level: BufferG
  */
 export function fitted(own: BufferGeometry, rest: Matrix4, level: Mesh): BufferGeometry | undefined {
   const { geometry, matrixWorld } = level;
-  const [wanted, given] = [boxOf(own), boxOf(geometry)];
+  const [wanted, given] = [boundsOf(own), boundsOf(geometry)];
   const misfitOf = ({ min, max }: Box3): number =>
     (min.distanceTo(wanted.min) + max.distanceTo(wanted.max)) / wanted.min.distanceTo(wanted.max);
   const change = rest.clone().invert().multiply(matrixWorld);
@@ -52,11 +52,6 @@ export function fitted(own: BufferGeometry, rest: Matrix4, level: Mesh): BufferG
   const canChange = change.determinant() > 0 && !Object.keys(geometry.morphAttributes).length;
   if (canChange && changed < Math.min(asItIs - 1e-4, MAX_MISFIT)) return transformed(geometry, change);
   return asItIs < MAX_MISFIT ? geometry : undefined;
-}
-
-function boxOf(geometry: BufferGeometry): Box3 {
-  if (!geometry.boundingBox) geometry.computeBoundingBox();
-  return geometry.boundingBox!;
 }
 
 function transformed(geometry: BufferGeometry, matrix: Matrix4): BufferGeometry {

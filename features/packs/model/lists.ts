@@ -1,4 +1,5 @@
 // Reads indexes, item lists and manifests leniently: a row that cannot be used is left out, and the rest are kept.
+import { unusedName } from '../../../core/collections';
 import {
   asList,
   asNumber,
@@ -50,13 +51,6 @@ export function naming<T>(name: string, parse: () => T): T {
 }
 
 export const parseList = (bytes: Uint8Array, name: string): Json => naming(name, () => parseFile(bytes).value);
-
-/** `wanted`, or else `wanted-2`, `wanted-3` and so on. */
-export function unusedId(wanted: string, isTaken: (id: string) => boolean): string {
-  let id = wanted;
-  for (let n = 2; isTaken(id); n++) id = `${wanted}-${n}`;
-  return id;
-}
 
 /** Tells the kind by its shape, since many other programs also have a manifest.json or an index.json. */
 export function listKindOf(value: Json): ListKind | undefined {
@@ -168,7 +162,7 @@ export class ItemList {
     for (let row; !isEnough() && (row = this.rows.next().value);) {
       const item = this.read(row);
       if (!item) continue;
-      const id = unusedId(item.id, (each) => this.byId.has(each));
+      const id = unusedName(item.id, (each) => this.byId.has(each), '-');
       this.byId.set(id, { ...item, id });
     }
   }

@@ -1,12 +1,13 @@
 // Every pack that a user has, from whatever source. Nothing is fetched without a `Transfer`.
 import path from 'node:path';
+import { unusedName } from '../../../core/collections';
 import { toUtf8 } from '../../../core/document/bytes';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
 import { findName, stemOf } from '../../../core/model/files/asset-kinds';
 import { folderOf, joinPath, normalPath, type AssetSource } from '../../../core/model/files/assets';
 import { unpack } from '../model/archive';
-import { creditOf, ItemList, MANIFEST, ownFolderOf, packOfList, parseList, readItems, unusedId } from '../model/lists';
+import { creditOf, ItemList, MANIFEST, ownFolderOf, packOfList, parseList, readItems } from '../model/lists';
 import type { ListedPack, Origin, Pack, PackItem, PackListing } from '../model/pack';
 import { isWebAddress, leavesFolder, PACKS_FOLDER } from '../model/paths';
 import { Downloads, type Transfer } from './downloads';
@@ -218,7 +219,7 @@ export class PackLibrary {
     const holder = packs.get(wanted.normalize('NFC'));
     if (!isTaken(wanted) || (isOfRow && holder?.pack.zip)) return wanted;
     if (ifTaken === 'replace') return holder?.pack.id ?? wanted;
-    if (ifTaken) return unusedId(wanted, isTaken);
+    if (ifTaken) return unusedName(wanted, isTaken, '-');
     throw new IdTakenError(wanted, {
       title: holder?.pack.title ?? wanted,
       origin: holder?.source.origin ?? 'imported',

@@ -1,5 +1,6 @@
 // A joint's coordinate is that of side B as side A sees it, so side A, whose travel is drawn, moves by its negative.
 import { Vector3 } from 'three/src/math/Vector3.js';
+import type { JointSettings } from '../../../core/model/components/joint';
 import type { Pen } from '../../../core/model/components/pen';
 import type { OverlayContext } from '../../../core/model/components/traits';
 import type { Node } from '../../../core/model/nodes/format';
@@ -8,13 +9,9 @@ import { framesOf, type JointStart } from './joint-start';
 const [AXIS, LIMIT, TARGET, LINK] = [0xffb454, 0x4fd6ff, 0x7ee787, 0xb9c0c9];
 const SIZE_IN_PIXELS = 56;
 
-export interface JointPicture {
-  type: string;
-  limited: boolean;
+interface JointPicture extends JointSettings {
   limits: [number, number];
   isDriven: boolean;
-  stiffness: number;
-  target: number;
   start: JointStart;
   a?: Node;
   b?: Node;

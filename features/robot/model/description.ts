@@ -65,7 +65,7 @@ export function describeRobot(file: TextFile, given: Record<string, string>, fil
   const xacro = new Xacro(file.path, new Map(Object.entries(given)), files, warn);
   const robot = /\.xacro$/i.test(file.path) || file.text.includes('<xacro:') ? xacro.expand(written) : written;
   for (const name of Object.keys(given))
-    if (!xacro.declared.has(name)) warn(`It has no argument "${name}", so that value is not used.`);
+    if (!xacro.text.declared.has(name)) warn(`It has no argument "${name}", so that value is not used.`);
 
   const [linkTags, jointTags] = [byName(robot, 'link'), byName(robot, 'joint')];
   if (!linkTags.size)
@@ -84,7 +84,7 @@ export function describeRobot(file: TextFile, given: Record<string, string>, fil
     links,
     joints,
     base: baseOf(joints, linkTags, jointTags),
-    arguments: Object.fromEntries([...xacro.declared].map(([name, fallback]) => [name, fallback ?? ''])),
+    arguments: Object.fromEntries([...xacro.text.declared].map(([name, fallback]) => [name, fallback ?? ''])),
     warnings,
   };
 }

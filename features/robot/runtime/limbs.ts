@@ -6,9 +6,9 @@ import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runti
 import { fitted, primitiveOf, type Planned } from '../../../core/runtime/physics/collider-plan';
 import { collidersFor } from '../../../core/runtime/physics/colliders';
 import type { MeshCooker } from '../../../core/runtime/physics/cooking';
-import { boundsOf } from '../../../core/runtime/physics/parts';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import { rigidMatrixOf, splitPose } from '../../../core/runtime/physics/poses';
+import { boundsOf } from '../../../core/scene/objects/geometry-entry';
 import type { ArticulationSettings } from '../model/components';
 import { posedMatrix } from '../model/kinematics';
 import type { RobotJoint, RobotLink } from '../model/table';

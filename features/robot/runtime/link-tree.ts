@@ -3,15 +3,10 @@ import type { Quaternion, Vector3 } from 'three';
 import { clamp } from 'three/src/math/MathUtils.js';
 import type { Engine } from '../../../core/runtime/physics/engine';
 import type { ArticulationSettings } from '../model/components';
+import type { ArticulatedJoint } from './articulated-joint';
 
 /** In rad/s. PhysX's default of 50 would brake a small wheel. */
 const MAX_SPIN = 1e4;
-
-/** What the tree needs of a joint. */
-interface Driven {
-  link: PhysX.PxArticulationLink;
-  drive(h: number, left: number): number;
-}
 
 /** One PhysX articulation: a whole robot, or the part below a floating joint. Each link has one degree of freedom. */
 export class LinkTree {
@@ -45,7 +40,7 @@ export class LinkTree {
   }
 
   /** Adds the articulation to the scene. Call it once all its links exist. */
-  start(joints: readonly Driven[], hasFixedBase: boolean): void {
+  start(joints: readonly ArticulatedJoint[], hasFixedBase: boolean): void {
     const { engine, articulation } = this;
     const { px, substeps } = engine;
     articulation.setArticulationFlag(px.PxArticulationFlagEnum.eFIX_BASE, hasFixedBase);

@@ -7,13 +7,11 @@ import { script } from '../../../core/model/components/script';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { defineSystem, type System } from '../../../core/runtime/context/system';
 import { PythonHost } from '../../../core/runtime/python/python-host';
+import type { ScriptSource } from '../../../core/runtime/python/script-files';
 
-interface Source {
+interface Source extends ScriptSource {
   node: number;
   label: string;
-  /** Absent for inline source. */
-  path?: string;
-  text: string;
   fields: Record<string, string>;
 }
 

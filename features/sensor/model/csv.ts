@@ -1,4 +1,5 @@
 // The files of a recording, with threepp's names and columns.
+import { unusedName } from '../../../core/collections';
 import type { SensorType } from './component';
 
 const MAX_LABEL_LENGTH = 180;
@@ -30,8 +31,7 @@ const plain = (text: string): string =>
 /** @param taken The stems in use, which gain the result. Real files repeat their uuids, and many disks ignore case. */
 export function stemOf(label: string, uuid: string, taken: Set<string>): string {
   const wanted = `${plain(label).slice(0, MAX_LABEL_LENGTH)}_${plain(uuid.slice(0, 8))}`;
-  let stem = wanted;
-  for (let n = 2; taken.has(stem.toLowerCase()); n++) stem = `${wanted}_${n}`;
+  const stem = unusedName(wanted, (each) => taken.has(each.toLowerCase()));
   taken.add(stem.toLowerCase()).add(`${stem}_cloud`.toLowerCase());
   return stem;
 }

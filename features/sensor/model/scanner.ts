@@ -1,11 +1,10 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
+import { ONE } from '../../../core/runtime/physics/poses';
 import type { SensorSettings } from './component';
 import { FanCaster } from './fan-caster';
 import type { Noise } from './noise';
 import type { Pattern } from './patterns';
 import type { Surface } from './surfaces';
-
-const ONE = new Vector3(1, 1, 1);
 
 type Ranging = Pick<SensorSettings, 'near' | 'far' | 'rangestddev' | 'rangepermetre' | 'rangebias'>;
 

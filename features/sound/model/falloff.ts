@@ -1,9 +1,6 @@
-export interface Falloff {
-  model: 'none' | 'inverse' | 'linear' | 'exponential';
-  minDistance: number;
-  maxDistance: number;
-  rolloff: number;
-}
+import type { SoundSettings } from './component';
+
+type Falloff = Pick<SoundSettings, 'model' | 'minDistance' | 'maxDistance' | 'rolloff'>;
 
 /** The last share of the range, in which a sound fades to nothing. */
 const FADE = 0.1;

@@ -1,12 +1,15 @@
+import { CatmullRomCurve3 } from 'three/src/extras/curves/CatmullRomCurve3.js';
+import { TubeGeometry } from 'three/src/geometries/TubeGeometry.js';
+import { Vector3 } from 'three/src/math/Vector3.js';
 import { entriesOf } from '../../../core/model/components/component';
 import { defineContent, wordToggle } from '../../../core/model/components/content';
-import type { Derivation } from '../../../core/model/components/derivation';
+import type { Derivation, Surface } from '../../../core/model/components/derivation';
 import { choice, integer, number, type Values } from '../../../core/model/components/fields';
 import type { Pen } from '../../../core/model/components/pen';
 import type { ComponentContext, OverlayContext } from '../../../core/model/components/traits';
+import { NO_SURFACE, surfaceOf } from '../../../core/model/derive/surface';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { curveOf, maxRings, tubeAlong, type SplineShape } from './curve';
 
 const TAG = 'splineDerived';
 /** Both sides are drawn, since one can look into a tube. */
@@ -44,10 +47,50 @@ const settings = defineContent({
 const pointsOf = (format: Format, node: Node): Node[] =>
   format.childrenOf(node).filter((child) => format.entryOf(child, TAG) === undefined);
 
-function shapeOf(format: Format, node: Node): SplineShape {
+function shapeOf(format: Format, node: Node) {
   const { type, closed, tension, samples } = settings.usable(entriesOf(format, node));
   const points = pointsOf(format, node).map((point) => format.matrixOf(point).slice(12, 15) as Vec3);
   return { type, closed, tension, samples, points };
+}
+
+type SplineShape = ReturnType<typeof shapeOf>;
+
+/** In meters. Neighboring points nearer than this count as one. */
+const MIN_POINT_SPACING = 1e-6;
+const MAX_TUBE_VERTICES = 200_000;
+
+const maxRings = (sides: number): number => Math.floor(MAX_TUBE_VERTICES / (sides + 1));
+
+/** Drops each point that repeats the one before, where the curve would have no tangent. */
+function distinctPoints({ points, closed }: SplineShape): Vector3[] {
+  const distinct: Vector3[] = [];
+  for (const point of points.map((each) => new Vector3(...each)))
+    if (!distinct.length || point.distanceTo(distinct.at(-1)!) > MIN_POINT_SPACING) distinct.push(point);
+  if (closed && distinct.length > 1 && distinct[0]!.distanceTo(distinct.at(-1)!) <= MIN_POINT_SPACING) distinct.pop();
+  return distinct;
+}
+
+/** `undefined` without two distinct points. */
+function curveOf(shape: SplineShape): { curve: CatmullRomCurve3; divisions: number } | undefined {
+  const { type, closed, tension, samples } = shape;
+  const points = distinctPoints(shape);
+  if (points.length < 2) return undefined;
+  const curve = new CatmullRomCurve3(points, closed, type, tension);
+  curve.arcLengthDivisions = Math.max(curve.arcLengthDivisions, points.length * 20);
+  return { curve, divisions: samples * (closed ? points.length : points.length - 1) };
+}
+
+function tubeAlong(shape: SplineShape, radius: number, sides: number): Surface {
+  const { curve, divisions = 0 } = curveOf(shape) ?? {};
+  if (!curve) return NO_SURFACE;
+  // Where the curve stops or turns back, three.js finds no tangent, and every ring after that would collapse.
+  const tangentAt = curve.getTangentAt.bind(curve);
+  curve.getTangentAt = (u, target) => {
+    const tangent = tangentAt(u, target);
+    return tangent.lengthSq() > 0.5 ? tangent : tangent.subVectors(curve.points[1]!, curve.points[0]!).normalize();
+  };
+  const rings = Math.min(divisions, maxRings(sides));
+  return surfaceOf(new TubeGeometry(curve, rings, radius, sides, shape.closed));
 }
 
 const derive: Derivation<(SplineShape & { radius: number; sides: number }) | null> = {

@@ -2,9 +2,9 @@ import { asString } from '../../../core/document/json';
 import { claimEntry, entriesOf, type Component, type Entries } from '../../../core/model/components/component';
 import { defineContent } from '../../../core/model/components/content';
 import type { Derivation } from '../../../core/model/components/derivation';
-import { choice, integer, number, requireAccepted, text } from '../../../core/model/components/fields';
+import { choice, integer, number, requireAccepted, text, type ValuesOf } from '../../../core/model/components/fields';
 import type { ComponentContext } from '../../../core/model/components/traits';
-import { isTooLong, MAX_CHARACTERS, missingFromFont, textSurface, type TextSettings } from './text-geometry';
+import { isTooLong, MAX_CHARACTERS, missingFromFont, textSurface } from './text-geometry';
 
 const MAX_NAMED = 8;
 
@@ -33,6 +33,8 @@ const fields = {
   text: text({ label: 'Text', default: 'Text', hasLines: true, hint: 'Shift+Enter starts a new line' }),
   ...params.fields,
 };
+
+export type TextSettings = ValuesOf<typeof fields>;
 
 /** Many programs keep a `text` of their own in userData, and their meshes are not ours to replace. */
 const isOn = (entries: Entries): boolean => typeof entries('text') === 'string' && params.isOn(entries);

@@ -5,16 +5,8 @@ import { ExtrudeGeometry } from 'three/src/geometries/ExtrudeGeometry.js';
 import { ShapeGeometry } from 'three/src/geometries/ShapeGeometry.js';
 import type { Surface } from '../../../core/model/components/derivation';
 import { NO_SURFACE, surfaceOf, welded } from '../../../core/model/derive/surface';
+import type { TextSettings } from './component';
 import font from './font.json';
-
-/** Not an interface, which would not count as JSON. */
-export type TextSettings = {
-  text: string;
-  size: number;
-  depth: number;
-  curveSegments: number;
-  align: 'left' | 'center' | 'right';
-};
 
 export const MAX_CHARACTERS = 500;
 /** As in three.js, where a capital comes out about `size` tall. */

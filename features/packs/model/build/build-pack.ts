@@ -1,4 +1,5 @@
 // Makes the files of a pack from a folder of models, images, materials and sounds.
+import { unusedName } from '../../../../core/collections';
 import { toUtf8 } from '../../../../core/document/bytes';
 import { asList, asObject, asString, isObject, type JsonObject } from '../../../../core/document/json';
 import { parseFile } from '../../../../core/document/parse';
@@ -12,7 +13,7 @@ import { folderOf, normalPath, RecordingAssets, type AssetSource } from '../../.
 import { newFile } from '../../../../core/model/formats/starters';
 import { readBehavior, storedBehavior } from '../../../behavior/model/behavior';
 import { CREDITS_FILE, packCredits } from '../credits';
-import { creditOf, itemKindOf, MANIFEST, naming, NO_CREDIT, packOfList, readItems, unusedId } from '../lists';
+import { creditOf, itemKindOf, MANIFEST, naming, NO_CREDIT, packOfList, readItems } from '../lists';
 import { withMaterialAsModel } from '../material';
 import { factsOf, isWholeGlb, type ModelFacts } from '../model-facts';
 import { packRefOf, type ItemKind } from '../pack';
@@ -123,7 +124,7 @@ class PackBuilder {
       /^(model|scene|material|texture|sound)$/i.test(stem) && folderOf(path)
         ? fileNameOf(folderOf(path).slice(0, -1))
         : stem;
-    const id = unusedId(slugOf(asString(row.id) || title) || kind, (each) => this.ids.has(each));
+    const id = unusedName(slugOf(asString(row.id) || title) || kind, (each) => this.ids.has(each), '-');
     this.ids.add(id);
     const folder = `assets/${id}/`;
     const words = title.replace(/[_-]+/g, ' ').trim();

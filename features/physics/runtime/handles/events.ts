@@ -33,7 +33,8 @@ export function eventRequests(play: PlayContext): Requests {
         const numbers = phase === 'enter' ? [...point, ...normal, ...impulse] : Array<number>(9).fill(0);
         queue(kind, [node, `on_${kind}_${phase}`, physics.solids.at(other), numbers]);
       };
-      physics.touches[kind === 'collision' ? 'onContact' : 'onTrigger'](solid.rigid, hear);
+      if (kind === 'collision') physics.touches.onContact(solid.rigid, hear);
+      else physics.touches.triggers.listen(solid.rigid, hear);
       return true;
     },
     take_events(): Event<number | null>[] {

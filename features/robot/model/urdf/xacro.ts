@@ -13,7 +13,7 @@ const MAX_TAGS = 500_000;
 const PREFIX = 'xacro:';
 
 export class Xacro {
-  private readonly text: Substitutions;
+  readonly text: Substitutions;
   private depth = 0;
   private tags = 0;
 
@@ -24,11 +24,6 @@ export class Xacro {
     private readonly warn: (message: string) => void,
   ) {
     this.text = new Substitutions(path, given, files.texts, warn);
-  }
-
-  /** Each argument that was met, with its default. */
-  get declared(): ReadonlyMap<string, string | undefined> {
-    return this.text.declared;
   }
 
   expand(root: Tag): Tag {
