@@ -4,7 +4,7 @@ import './styles/editor.css';
 import { render } from 'preact';
 import { runCommand } from '../kit/editor/commands';
 import { acceptDrops } from '../kit/editor/commands/file-drop';
-import { Editor } from '../kit/editor/editor';
+import { Editor, EditorContext } from '../kit/editor/editor';
 import { MESSAGE_HANDLERS, VIEWPORT_TOOLS, type MessageHandlers } from '../kit/editor/extension-points';
 import { assets, connection, memory, post } from '../kit/editor/state/host';
 import type { ToView } from '../protocol/editor';
@@ -44,7 +44,12 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
   for (const handlers of [BUILT_IN, ...MESSAGE_HANDLERS.all]) handlers[message.type]?.(editor, message as never);
 });
 
-render(<App editor={editor} />, document.getElementById('app')!);
+render(
+  <EditorContext value={editor}>
+    <App editor={editor} />
+  </EditorContext>,
+  document.getElementById('app')!,
+);
 routeKeys(editor);
 preventStrayMenus();
 acceptDrops(editor);

@@ -3,16 +3,14 @@ import { entriesOf } from '../../core/model/components/component';
 import { editable, selected } from '../../kit/editor/commands/guards';
 import { CommandButton } from '../../kit/editor/controls/command-button';
 import type { Editor } from '../../kit/editor/editor';
-import { COMMANDS, COMPONENT_BUTTONS, type Inspected } from '../../kit/editor/extension-points';
+import { COMMANDS, COMPONENT_BUTTONS } from '../../kit/editor/extension-points';
 import { NotNow } from '../../kit/editor/state/notice';
 import { randomSeed, tree } from './model/component';
 
-function TreeButtons({ inspected }: { inspected: Inspected }) {
+function TreeButtons() {
   return (
     <div class="section-buttons">
-      <CommandButton editor={inspected.editor} command="reseedTree" title="Grow another tree of the same kind">
-        Randomize
-      </CommandButton>
+      <CommandButton label="Randomize" command="reseedTree" title="Grow another tree of the same kind" />
     </div>
   );
 }

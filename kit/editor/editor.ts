@@ -1,4 +1,6 @@
 import { computed, effect, signal } from '@preact/signals';
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
 import { getOrInsert } from '../../core/collections';
 import type { Mark } from '../../core/compare/diff/marks';
 import type { Handle } from '../../core/document/record-tree';
@@ -98,6 +100,10 @@ export class Editor {
     return getOrInsert(this.instances, kind, () => new kind(this)) as T;
   }
 }
+
+export const EditorContext = createContext<Editor | undefined>(undefined);
+/** The editor of the page that a control is on. */
+export const useEditor = (): Editor => useContext(EditorContext)!;
 
 /** `marks` has the nodes that differ from the last commit. */
 type GitStatus = { marks: ReadonlyMap<Handle, Mark>; isUnmerged: boolean; isOldVersion: boolean };

@@ -1,11 +1,12 @@
 import { runCommand, showMenu } from '../../kit/editor/commands';
 import { PIVOTS, SNAPS } from '../../kit/editor/commands/view';
-import { Icon, IconButton, type IconButtonProps } from '../../kit/editor/controls/icon';
+import { Button } from '../../kit/editor/controls/button';
+import { CommandButton, EditButton } from '../../kit/editor/controls/command-button';
+import { Icon } from '../../kit/editor/controls/icon';
 import { Parts } from '../../kit/editor/controls/parts';
 import type { Editor } from '../../kit/editor/editor';
 import { TOOLBAR_BUTTONS } from '../../kit/editor/extension-points';
 import { call } from '../../kit/editor/state/host';
-import type { ViewCommand } from '../../protocol/commands';
 import { ToolbarRow } from './toolbar-row';
 
 const TOOLS = [
@@ -22,70 +23,56 @@ const AXES = {
 };
 
 export function Toolbar({ editor }: { editor: Editor }) {
-  const { preferences, playback, canEdit, mirror, toolbox } = editor;
-  const run = (command: ViewCommand) => () => runCommand(editor, command);
-  const editButton = (command: ViewCommand, look: Omit<IconButtonProps, 'onClick'>) => (
-    <IconButton {...look} disabled={isLocked} onClick={run(command)} />
-  );
+  const { preferences, playback, mirror, toolbox } = editor;
   const [isLocal, state] = [preferences.usesLocalAxes.value, playback.state.value];
-  const [isLocked, isStopped] = [!canEdit.value, state === 'stopped'];
+  const whilePlaying = { onlyReads: true, disabled: state === 'stopped' };
+  const hasHelpers = preferences.showsHelpers.value;
   const held = toolbox.active.value;
   const snap = SNAPS.find(({ id }) => id === preferences.snap.value)!;
   const pivot = PIVOTS.find(({ id }) => id === preferences.pivot.value)!;
   const panelToggle = (icon: string, name: 'Hierarchy' | 'Console' | 'Inspector') => {
     const shows = preferences[`shows${name}`];
-    return (
-      <IconButton
-        icon={shows.value ? icon : `${icon}-off`}
-        label={`${shows.value ? 'Hide' : 'Show'} ${name}`}
-        onClick={() => (shows.value = !shows.value)}
-      />
-    );
+    const look = shows.value ? { icon, label: `Hide ${name}` } : { icon: `${icon}-off`, label: `Show ${name}` };
+    return <Button {...look} onClick={() => (shows.value = !shows.value)} />;
   };
 
   return (
     <ToolbarRow label="Scene tools">
       <div class="tools">
         {TOOLS.map(({ tool, ...look }) => (
-          <IconButton
+          <CommandButton
             key={tool}
             {...look}
             pressed={!held && tool === preferences.tool.value}
-            disabled={isLocked && tool !== 'select' && tool !== 'ruler'}
-            onClick={run(`${tool}Tool`)}
+            command={`${tool}Tool`}
+            onlyReads={tool === 'select' || tool === 'ruler'}
           />
         ))}
         {toolbox.offered.value.length > 0 && <span class="divider" />}
         {toolbox.offered.value.map((tool) => (
-          <IconButton
+          <EditButton
             key={tool.id}
             icon={tool.icon}
             label={tool.label}
             shortcut={tool.shortcut}
             pressed={tool === held}
-            disabled={isLocked}
-            onClick={() => (tool === held ? toolbox.deactivate() : runCommand(editor, 'useTool', tool.id))}
+            edit={() => (tool === held ? toolbox.deactivate() : runCommand(editor, 'useTool', tool.id))}
           />
         ))}
         <span class="divider" />
-        {editButton('toggleSpace', { ...AXES[isLocal ? 'local' : 'world'], shortcut: 'Q' })}
-        {editButton('chooseSnap', {
-          icon: 'magnet',
-          label: `Snap: ${snap.label}`,
-          text: snap.id === 'off' ? 'Snap' : snap.label,
-          pressed: snap.id !== 'off',
-        })}
-        {editButton('choosePivot', { icon: 'pivot', label: `Pivot: ${pivot.label}`, text: pivot.label })}
-        <span class="divider" />
-        {editButton('add', { icon: 'add', label: 'Add', text: 'Add' })}
-        <IconButton
-          icon="layers"
-          label="Arrange"
-          text="Arrange"
-          disabled={isLocked}
-          onClick={() => showMenu(editor, 'Arrange')}
+        <CommandButton {...AXES[isLocal ? 'local' : 'world']} shortcut="Q" command="toggleSpace" />
+        <CommandButton
+          icon="magnet"
+          label={`Snap: ${snap.label}`}
+          text={snap.id === 'off' ? 'Snap' : snap.label}
+          pressed={snap.id !== 'off'}
+          command="chooseSnap"
         />
-        <IconButton icon="eye" label="View" text="View" onClick={() => showMenu(editor, 'View')} />
+        <CommandButton icon="pivot" label={`Pivot: ${pivot.label}`} text={pivot.label} command="choosePivot" />
+        <span class="divider" />
+        <CommandButton icon="add" label="Add" text="Add" command="add" />
+        <EditButton icon="layers" label="Arrange" text="Arrange" edit={() => showMenu(editor, 'Arrange')} />
+        <Button icon="eye" label="View" text="View" onClick={() => showMenu(editor, 'View')} />
         {mirror.isReadOnly.value && (
           <span class="note">
             <Icon name="lock-small" /> Read-only
@@ -93,26 +80,21 @@ export function Toolbar({ editor }: { editor: Editor }) {
         )}
       </div>
       <div class="tools transport">
-        <IconButton icon="play" label="Play" onClick={() => void call('play')} />
-        <IconButton
+        <Button icon="play" label="Play" onClick={() => void call('play')} />
+        <CommandButton
           icon="debug-pause"
           label="Pause"
           pressed={state === 'paused'}
-          disabled={isStopped}
-          onClick={run('pause')}
+          command="pause"
+          {...whilePlaying}
         />
-        <IconButton icon="debug-step-over" label="Step" disabled={isStopped} onClick={run('step')} />
-        <IconButton icon="debug-stop" label="Stop" disabled={isStopped} onClick={run('stop')} />
+        <CommandButton icon="debug-step-over" label="Step" command="step" {...whilePlaying} />
+        <CommandButton icon="debug-stop" label="Stop" command="stop" {...whilePlaying} />
         <Parts of={TOOLBAR_BUTTONS} editor={editor} />
       </div>
       <div class="tools">
-        <IconButton icon="screen-full" label="Frame Selection" shortcut="F" onClick={run('frameSelection')} />
-        <IconButton
-          icon="grid"
-          label="Grid and Helpers"
-          pressed={preferences.showsHelpers.value}
-          onClick={run('toggleHelpers')}
-        />
+        <CommandButton icon="screen-full" label="Frame Selection" shortcut="F" command="frameSelection" onlyReads />
+        <CommandButton icon="grid" label="Grid and Helpers" pressed={hasHelpers} command="toggleHelpers" onlyReads />
         <span class="divider" />
         {panelToggle('layout-sidebar-left', 'Hierarchy')}
         {panelToggle('layout-panel', 'Console')}

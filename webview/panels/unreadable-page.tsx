@@ -1,4 +1,5 @@
 import { kindByName } from '../../core/model/formats/open';
+import { Button } from '../../kit/editor/controls/button';
 import { Icon } from '../../kit/editor/controls/icon';
 import { Editor } from '../../kit/editor/editor';
 import { call } from '../../kit/editor/state/host';
@@ -8,7 +9,7 @@ export function UnreadablePage({ editor, problem }: { editor: Editor; problem: U
   const { isUnmerged } = editor.gitStatus.value;
   const { name, kind, message, position, excerpt } = problem;
   const canFill = kind === 'empty' && !editor.mirror.isReadOnly.value;
-  const request = (wanted: 'openAsText' | 'fillEmptyFile' | 'resolveConflicts') => () => void call(wanted);
+  const noun = { scene: 'Scene', world: 'World', prefab: 'Prefab' }[kindByName(name)];
   return (
     <main class={`unreadable ${kind}`}>
       <Icon name={kind === 'broken' ? 'error' : 'file'} />
@@ -36,19 +37,13 @@ export function UnreadablePage({ editor, problem }: { editor: Editor; problem: U
         </p>
       )}
       <div class="actions">
-        {isUnmerged && (
-          <button class="button" onClick={request('resolveConflicts')}>
-            Resolve Conflicts
-          </button>
-        )}
-        {canFill && (
-          <button class="button" onClick={request('fillEmptyFile')}>
-            Start a New {{ scene: 'Scene', world: 'World', prefab: 'Prefab' }[kindByName(name)]}
-          </button>
-        )}
-        <button class={canFill || isUnmerged ? 'button secondary' : 'button'} onClick={request('openAsText')}>
-          Open as Text
-        </button>
+        {isUnmerged && <Button kind="primary" label="Resolve Conflicts" onClick={() => call('resolveConflicts')} />}
+        {canFill && <Button kind="primary" label={`Start a New ${noun}`} onClick={() => call('fillEmptyFile')} />}
+        <Button
+          kind={canFill || isUnmerged ? 'secondary' : 'primary'}
+          label="Open as Text"
+          onClick={() => call('openAsText')}
+        />
       </div>
     </main>
   );

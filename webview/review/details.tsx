@@ -3,6 +3,7 @@ import type { Choices } from '../../core/compare/merge/conflict';
 import type { Conflict } from '../../core/compare/merge/explain';
 import { SIDES, type Side } from '../../core/compare/merge/items';
 import { lineDiff } from '../../core/compare/records/lines';
+import { Button } from '../../kit/editor/controls/button';
 import { Icon } from '../../kit/editor/controls/icon';
 import { post } from '../../kit/editor/state/host';
 import type { Review } from './review';
@@ -39,16 +40,8 @@ export function ChangeDetails({ review, row, canRevert }: { review: Review; row:
     <>
       <header>
         <Heading row={row} />
-        {lines && (
-          <button class="button secondary" onClick={() => review.ask('openScript', row)}>
-            Open Script Diff
-          </button>
-        )}
-        {canRevert && (
-          <button class="button secondary" onClick={() => review.ask('revert', row)}>
-            Revert Change
-          </button>
-        )}
+        {lines && <Button label="Open Script Diff" onClick={() => review.ask('openScript', row)} />}
+        {canRevert && <Button label="Revert Change" onClick={() => review.ask('revert', row)} />}
       </header>
       {from !== undefined && to !== undefined && (
         <dl class="values">

@@ -1,7 +1,8 @@
 import { summaryOf } from '../../core/compare/diff/report';
 import type { Side } from '../../core/compare/merge/items';
 import { counted } from '../../core/compare/records/words';
-import { Icon, IconButton } from '../../kit/editor/controls/icon';
+import { Button } from '../../kit/editor/controls/button';
+import { Icon } from '../../kit/editor/controls/icon';
 import { post, remember } from '../../kit/editor/state/host';
 import type { ToReview } from '../../protocol/review';
 import { Sash } from '../panels/sash';
@@ -80,7 +81,7 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
   const { left, right } = review.panes;
   const isMerge = state.type === 'conflicts';
   const layoutButton = (layout: Layout, icon: string, label: string) => (
-    <IconButton
+    <Button
       icon={icon}
       label={label}
       text={label}
@@ -91,7 +92,7 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
   const takeAllButton = (side: Side, icon: string, text: string) => {
     const rows = review.rows.value;
     const take = () => post({ type: 'choose', choices: Object.fromEntries(rows.map(({ key }) => [key, side])) });
-    return <IconButton icon={icon} label={`Take ${text}`} text={text} disabled={!rows.length} onClick={take} />;
+    return <Button icon={icon} label={`Take ${text}`} text={text} disabled={!rows.length} onClick={take} />;
   };
   const version = ({ name, label }: Pane, which: string) => (
     <button
@@ -122,28 +123,25 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
         {isMerge ? layoutButton('together', 'git-merge', 'Result') : layoutButton('together', 'layers', 'Overlay')}
         {layoutButton('apart', 'split-horizontal', 'Side by Side')}
         <span class="divider" />
-        {!isMerge && (
-          <IconButton icon="screen-full" label="Show All Changes" onClick={() => review.choose(undefined)} />
-        )}
-        <IconButton icon="diff" label="Open Text Diff" text="Text Diff" onClick={() => post({ type: 'openText' })} />
-        <IconButton
+        {!isMerge && <Button icon="screen-full" label="Show All Changes" onClick={() => review.choose(undefined)} />}
+        <Button icon="diff" label="Open Text Diff" text="Text Diff" onClick={() => post({ type: 'openText' })} />
+        <Button
           icon="go-to-file"
           label="Open in Editor"
           disabled={!right.format}
           onClick={() => post({ type: 'openFile' })}
         />
         {!isMerge && state.canUndo && (
-          <IconButton icon="discard" label="Undo Revert" text="Undo Revert" onClick={() => post({ type: 'undo' })} />
+          <Button icon="discard" label="Undo Revert" text="Undo Revert" onClick={() => post({ type: 'undo' })} />
         )}
         {(isMerge || state.isUnsaved) && (
-          <button
-            class="button"
+          <Button
+            kind="primary"
+            label={isMerge ? 'Save and Stage' : 'Save'}
             disabled={open > 0}
             title={open ? `${counted(open, 'conflict')} left to resolve` : undefined}
             onClick={() => post({ type: 'save' })}
-          >
-            {isMerge ? 'Save and Stage' : 'Save'}
-          </button>
+          />
         )}
       </div>
     </ToolbarRow>
@@ -179,14 +177,8 @@ function Problem({ state: { title, message, canResolve } }: { state: State<'prob
         <p class="hint">Nothing has been changed.</p>
       </div>
       <div class="actions">
-        {canResolve && (
-          <button class="button" onClick={() => post({ type: 'resolve' })}>
-            Resolve Conflicts
-          </button>
-        )}
-        <button class="button secondary" onClick={() => post({ type: 'openText' })}>
-          Open Text Diff
-        </button>
+        {canResolve && <Button kind="primary" label="Resolve Conflicts" onClick={() => post({ type: 'resolve' })} />}
+        <Button label="Open Text Diff" onClick={() => post({ type: 'openText' })} />
       </div>
     </div>
   );

@@ -4,9 +4,8 @@ import { choice, type Field } from '../../../core/model/components/fields';
 import type { Node } from '../../../core/model/nodes/format';
 import { storedClipName } from '../../../core/model/scene-format/clip-entries';
 import { clipNamed, clipsOf } from '../../../core/scene/clips';
-import { runCommand } from '../../../kit/editor/commands';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
 import { settingOf } from '../../../kit/editor/controls/setting';
 import type { Editor } from '../../../kit/editor/editor';
@@ -57,7 +56,7 @@ export function AnimationSection({ inspected: { editor, format, nodes } }: { ins
     <Section title={animation.label}>
       {problems.map((problem) => problem && <p class="summary warning">{problem}</p>)}
       {Object.entries(fields).map(([name, field]) => (
-        <FieldRow key={name} editor={editor} setting={setting(name, field)} />
+        <FieldRow key={name} setting={setting(name, field)} />
       ))}
       {nodes.length === 1 && <Scrubber editor={editor} node={last} duration={clip.duration} />}
     </Section>
@@ -74,17 +73,19 @@ function Scrubber({ editor, node, duration }: { editor: Editor; node: Node; dura
       <div class="field" title="Shows the clip in the viewport. The file is not changed">
         <label for={id}>Preview</label>
         <span class="with-buttons">
-          <IconButton
+          <CommandButton
             icon={isRunning ? 'debug-pause' : 'play'}
             label={isRunning ? 'Pause Clip' : 'Preview Clip'}
             disabled={disabled}
-            onClick={() => runCommand(editor, 'previewClip')}
+            command="previewClip"
+            onlyReads
           />
-          <IconButton
+          <CommandButton
             icon="debug-stop"
             label="End Preview"
             disabled={!clipPreview.node.value}
-            onClick={() => runCommand(editor, 'endClipPreview')}
+            command="endClipPreview"
+            onlyReads
           />
           <span class="reading">
             {time.toFixed(2)} / {duration.toFixed(2)} s

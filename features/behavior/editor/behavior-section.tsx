@@ -3,10 +3,10 @@ import { choice, toggle, type Field, type FieldValue } from '../../../core/model
 import type { Intent } from '../../../core/model/intents';
 import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import { clipsOf } from '../../../core/scene/clips';
-import { runCommand } from '../../../kit/editor/commands';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { Section } from '../../../kit/editor/controls/section';
-import { settingOf } from '../../../kit/editor/controls/setting';
+import { singleSetting } from '../../../kit/editor/controls/setting';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { setOpen } from '../../../kit/editor/state/folds';
 import { ClipPreview } from '../../animation/editor/clip-preview';
@@ -51,15 +51,7 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
     return [...store(devicesInModels(graph, node).length ? { type } : undefined), still];
   };
   const row = (field: Field, value: FieldValue, write: (next: FieldValue) => Intent[]) => (
-    <FieldRow
-      editor={editor}
-      setting={settingOf(
-        field,
-        [node],
-        () => value,
-        (_, next) => write(next),
-      )}
-    />
+    <FieldRow setting={singleSetting(field, value, write)} />
   );
   const select = (label: string, options: Record<string, string>, value: string, key: string) =>
     row(choice({ label, default: '', options }), value, (next) => change({ [key]: next || undefined }));
@@ -87,14 +79,13 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
             change({ collider: follows ? 'follow' : false }),
           )}
           <div class="section-buttons">
-            <button
-              class="button secondary"
+            <CommandButton
+              label={editor.get(ClipPreview).isRehearsing.value ? 'Put Back at Rest' : 'Preview Behavior'}
               title="Show it once in the viewport. The file is not changed"
               disabled={!device.clip || editor.playback.state.value !== 'stopped'}
-              onClick={() => runCommand(editor, 'previewBehavior')}
-            >
-              {editor.get(ClipPreview).isRehearsing.value ? 'Put Back at Rest' : 'Preview Behavior'}
-            </button>
+              command="previewBehavior"
+              onlyReads
+            />
           </div>
         </>
       )}

@@ -19,12 +19,10 @@ function ConveyorButtons({ inspected }: { inspected: Inspected }) {
   return (
     <PathTools inspected={inspected}>
       <CommandButton
-        editor={inspected.editor}
+        label="Add Wall"
         command="addConveyorWall"
         title="Put a guide on the edge. Drag a point inwards for a diverter"
-      >
-        Add Wall
-      </CommandButton>
+      />
     </PathTools>
   );
 }

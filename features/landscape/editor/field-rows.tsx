@@ -8,10 +8,8 @@ import {
 } from '../../../core/model/world-format/landscape-fields';
 import { FieldRow, VectorRow } from '../../../kit/editor/controls/field-row';
 import { settingOf, type ControlProps } from '../../../kit/editor/controls/setting';
-import type { Editor } from '../../../kit/editor/editor';
 
 interface Props {
-  editor: Editor;
   nodes: readonly Node[];
   table: TableKey;
   /** The index of the layer or the point. */
@@ -21,11 +19,10 @@ interface Props {
 }
 
 /** The fields of one table, across the selection. */
-export function FieldRows({ editor, nodes, table, item, actions }: Props) {
+export function FieldRows({ nodes, table, item, actions }: Props) {
   const { fields, label }: FieldTable = FIELD_TABLES[table];
   const owner = item === undefined ? undefined : `${label} ${item + 1}`;
   const controlFor = ([name, field]: [string, StoredField]): ControlProps => ({
-    editor,
     name: owner && `${owner} ${field.label}`,
     setting: settingOf(
       field,

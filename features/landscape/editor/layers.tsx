@@ -5,10 +5,8 @@ import { hexOf } from '../../../core/model/world-format/landscape-fields';
 import { findProject, linkOf } from '../../../core/model/world-format/project';
 import { looseTerrain } from '../../../core/model/world-format/terrain';
 import { coverageColor } from '../../../core/scene/world/terrain-colors';
-import { attempt } from '../../../kit/editor/commands';
 import { EditButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
 import { looseSetting } from '../../../kit/editor/controls/setting';
 import { failedPicture, shrink, Thumbnail, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
@@ -27,7 +25,7 @@ interface Props {
 }
 
 export function LayersSection({ editor, node }: Props) {
-  const { mirror, canEdit } = editor;
+  const { mirror } = editor;
   void mirror.revision.value;
   const { layers } = looseTerrain(node.value);
   async function retexture(item: number): Promise<void> {
@@ -42,20 +40,18 @@ export function LayersSection({ editor, node }: Props) {
           <div class="layer">
             <Swatches layer={item} textureRef={textureRef} />
             <b class="truncated">Layer {item + 1}</b>
-            <IconButton
+            <EditButton
               icon="folder-opened"
               label={`Choose the Texture of Layer ${item + 1}`}
-              disabled={!canEdit.value}
-              onClick={() => attempt(editor, () => retexture(item))}
+              edit={() => retexture(item)}
             />
             <EditButton
-              editor={editor}
               icon="trash"
               label={`Remove Layer ${item + 1}`}
-              intent={{ kind: 'removeLayer', node: node.handle, layer: item }}
+              edit={{ kind: 'removeLayer', node: node.handle, layer: item }}
             />
           </div>
-          <FieldRows editor={editor} nodes={[node]} table="layer" item={item} />
+          <FieldRows nodes={[node]} table="layer" item={item} />
         </div>
       ))}
       <LayerTools editor={editor} node={node} />
@@ -86,13 +82,10 @@ export function LayerChooser({ editor, node, chosen, choose }: ChooserProps) {
 function LayerTools({ editor, node, onAdded }: Props & { onAdded?: () => void }) {
   void editor.mirror.revision.value;
   const setting = looseSetting(COVERAGE, showsCoverage.value, (value) => (showsCoverage.value = value === true));
-  const add = (): void => attempt(editor, async () => (await addLayer(editor)) && onAdded?.());
   return (
     <>
-      <button class="button secondary" disabled={!editor.canEdit.value} onClick={add}>
-        Add Layer…
-      </button>
-      {looseTerrain(node.value).layers.length > 0 && <FieldRow editor={editor} setting={setting} />}
+      <EditButton label="Add Layer…" edit={async () => (await addLayer(editor)) && onAdded?.()} />
+      {looseTerrain(node.value).layers.length > 0 && <FieldRow setting={setting} />}
     </>
   );
 }

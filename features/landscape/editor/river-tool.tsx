@@ -6,6 +6,7 @@ import { RIVER_FIELDS, RIVER_WIDTH } from '../../../core/model/world-format/land
 import { riverSamples } from '../../../core/model/world-format/river';
 import { terrainNodeOf } from '../../../core/model/world-format/terrain';
 import { present } from '../../../kit/editor/commands/placing';
+import { Button } from '../../../kit/editor/controls/button';
 import { Trace } from '../../../kit/editor/controls/trace';
 import type { Editor } from '../../../kit/editor/editor';
 import { groundAt, isOnEntity, isWorld, storable } from '../../../kit/editor/ground';
@@ -61,11 +62,7 @@ export function riverTool(editor: Editor): ViewportTool {
     },
     options,
     isOffered: isWorld,
-    panel: () => (
-      <button class="button" disabled={course.value.length < 2} onClick={finish}>
-        Finish River
-      </button>
-    ),
+    panel: () => <Button kind="primary" label="Finish River" disabled={course.value.length < 2} onClick={finish} />,
     end: () => (course.value = []),
     hover: (event) => (next.value = pointAt(event)),
     press(event) {

@@ -20,11 +20,9 @@ export function LandscapeSections({ inspected }: { inspected: Inspected }) {
     <>
       {tables.map((table) => (
         <Section key={table} title={FIELD_TABLES[table].label}>
-          <FieldRows editor={editor} nodes={nodes} table={table} />
+          <FieldRows nodes={nodes} table={table} />
           {table === 'river' && terrainNodeOf(format) && (
-            <CommandButton editor={editor} command="carveRiverbed">
-              Carve Riverbed
-            </CommandButton>
+            <CommandButton label="Carve Riverbed" command="carveRiverbed" />
           )}
         </Section>
       ))}
@@ -40,30 +38,22 @@ function RiverPoints({ editor, node }: { editor: Editor; node: Node }) {
   const actionsFor = (point: number) => (
     <>
       <EditButton
-        editor={editor}
         icon="add"
         label={`Insert after Point ${point + 1}`}
-        intent={{ kind: 'insertRiverPoint', node: node.handle, point }}
+        edit={{ kind: 'insertRiverPoint', node: node.handle, point }}
       />
       <EditButton
-        editor={editor}
         icon="trash"
         label={`Remove Point ${point + 1}`}
         disabled={points.length <= 2}
-        intent={{ kind: 'removeRiverPoint', node: node.handle, point }}
+        edit={{ kind: 'removeRiverPoint', node: node.handle, point }}
       />
     </>
   );
   return (
     <Section title="Points" badge={String(points.length)}>
       {points.map((_, item) => (
-        <FieldRows
-          key={item}
-          {...{ editor, item }}
-          nodes={[node]}
-          table="point"
-          actions={{ width: actionsFor(item) }}
-        />
+        <FieldRows key={item} item={item} nodes={[node]} table="point" actions={{ width: actionsFor(item) }} />
       ))}
     </Section>
   );

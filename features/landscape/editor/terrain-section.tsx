@@ -1,8 +1,9 @@
 import { useState } from 'preact/hooks';
 import { integer, toggle, type Field, type FieldValue } from '../../../core/model/components/fields';
+import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
 import { LONGEST_SIDE, looseTerrain, type GridSize } from '../../../core/model/world-format/terrain';
-import { CommandButton } from '../../../kit/editor/controls/command-button';
+import { CommandButton, EditButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import { looseSetting } from '../../../kit/editor/controls/setting';
@@ -34,7 +35,6 @@ export function TerrainSections({ editor, node }: Props) {
   const terrain = looseTerrain(node.value);
   const { width, depth, cellSize } = terrain;
   const meters = (vertices: number): number => Number(((vertices - 1) * cellSize).toFixed(2));
-  const repair = (): void => void editor.mirror.edit({ kind: 'repair' });
   return (
     <>
       <Section title="Terrain">
@@ -43,33 +43,23 @@ export function TerrainSections({ editor, node }: Props) {
             <p class="summary warning">
               Its lists do not fit its grid. Repair pads them with zeros, or cuts them short.
             </p>
-            <button class="button" disabled={!editor.canEdit.value} onClick={repair}>
-              Repair
-            </button>
+            <EditButton kind="primary" label="Repair" edit={{ kind: 'repair' }} />
           </>
         )}
         <ReadingRow label="Vertices" text={`${width} × ${depth}`} />
         <ReadingRow label="Extent" text={`${meters(width)} × ${meters(depth)} m`} />
-        <FieldRows editor={editor} nodes={[node]} table="terrain" />
+        <FieldRows nodes={[node]} table="terrain" />
         <div class="button-row">
-          <CommandButton editor={editor} command="useTool" argument="terrain">
-            Sculpt and Paint
-          </CommandButton>
-          <CommandButton editor={editor} command="removeTerrain">
-            Remove
-          </CommandButton>
+          <CommandButton label="Sculpt and Paint" command="useTool" argument="terrain" />
+          <CommandButton label="Remove" command="removeTerrain" />
         </div>
         <Group title="Resize">
-          <Resize key={`${width} ${depth}`} editor={editor} node={node} size={{ width, depth }} />
+          <Resize key={`${width} ${depth}`} node={node} size={{ width, depth }} />
         </Group>
         <Group title="Heightmap">
           <div class="button-row">
-            <CommandButton editor={editor} command="importHeightmap">
-              Import PNG…
-            </CommandButton>
-            <CommandButton editor={editor} command="exportHeightmap" onlyReads>
-              Export PNG…
-            </CommandButton>
+            <CommandButton label="Import PNG…" command="importHeightmap" />
+            <CommandButton label="Export PNG…" command="exportHeightmap" onlyReads />
           </div>
         </Group>
       </Section>
@@ -78,11 +68,10 @@ export function TerrainSections({ editor, node }: Props) {
   );
 }
 
-function Resize({ editor, node, size }: Props & { size: GridSize }) {
+function Resize({ node, size }: { node: Node; size: GridSize }) {
   const [wanted, setWanted] = useState({ ...size, keepsExtent: true });
   const { keepsExtent, ...newSize } = wanted;
-  const resize = (): void =>
-    void editor.mirror.edit({ kind: 'resizeTerrain', node: node.handle, size: newSize, keepsExtent });
+  const resize: Intent = { kind: 'resizeTerrain', node: node.handle, size: newSize, keepsExtent };
   const change = (name: string, value: FieldValue): void =>
     setWanted((old) => {
       const next = { ...old, [name]: value };
@@ -95,13 +84,10 @@ function Resize({ editor, node, size }: Props & { size: GridSize }) {
       {Object.entries(RESIZE_FIELDS).map(([name, field]) => (
         <FieldRow
           key={name}
-          editor={editor}
           setting={looseSetting(field, wanted[name as keyof typeof wanted], (value) => change(name, value))}
         />
       ))}
-      <button class="button secondary" disabled={!editor.canEdit.value || isSame} onClick={resize}>
-        Resample
-      </button>
+      <EditButton label="Resample" disabled={isSame} edit={resize} />
     </>
   );
 }

@@ -8,14 +8,14 @@ import {
   heightAt,
   looseTerrain,
   sampleGrid,
-  terrainProblem,
   terrainNodeOf,
+  terrainProblem,
   toMillimeter,
   type Terrain,
 } from '../../../core/model/world-format/terrain';
 import { castOnTerrain } from '../../../core/model/world-format/terrain-ray';
 import { attempt } from '../../../kit/editor/commands';
-import { IconButton } from '../../../kit/editor/controls/icon';
+import { Button } from '../../../kit/editor/controls/button';
 import { Trace } from '../../../kit/editor/controls/trace';
 import type { Editor } from '../../../kit/editor/editor';
 import { isWorld, rayAt } from '../../../kit/editor/ground';
@@ -102,7 +102,7 @@ export class TerrainTool implements ViewportTool {
     return (
       <div class="brush-modes" role="group" aria-label="Brush">
         {Object.entries(BRUSH_MODES).map(([mode, label]) => (
-          <IconButton
+          <Button
             key={mode}
             icon={MODES[mode as BrushMode].icon}
             label={label}
@@ -119,11 +119,7 @@ export class TerrainTool implements ViewportTool {
     const { editor, node, brush } = this;
     const choose = (layer: number): void => this.brushOptions.set('layer', layer);
     if (node) return isPainting(brush.mode) && <LayerChooser {...{ editor, node, choose }} chosen={brush.layer} />;
-    return (
-      <button class="button" onClick={() => void this.create()}>
-        Create Terrain
-      </button>
-    );
+    return <Button kind="primary" label="Create Terrain" onClick={() => this.create()} />;
   }
 
   overlay() {

@@ -1,13 +1,11 @@
 import { signal } from '@preact/signals';
 import { defineFeature } from '../../../core/facet';
-import type { Editor } from '../../../kit/editor/editor';
 import { INSPECTOR_SECTIONS, MESSAGE_HANDLERS, ON_START, RENDER_SERVICES } from '../../../kit/editor/extension-points';
 import { DIST } from '../../../kit/editor/state/host';
 import { fetchPacked } from '../../../viewer/packed-files';
 import { levelsOf } from '../view/levels';
 import type { LevelServices } from '../view/lod-cache';
 import { Simplifier } from '../view/simplifier';
-import { LevelReports } from './level-reports';
 import { LevelSection } from './level-section';
 import './levels.css';
 
@@ -24,14 +22,9 @@ const simplifier = new Simplifier(async () => {
 
 const levels: LevelServices = { simplify: simplifier.run, isAutomatic: () => isAutomatic.peek() };
 
-function start(editor: Editor): void {
-  editor.get(LevelReports);
-  isAutomatic.subscribe(() => levelsOf(editor.viewport)?.reconsider());
-}
-
 export default defineFeature(
   RENDER_SERVICES.of([{ levels }]),
-  ON_START.of([start]),
+  ON_START.of([({ viewport }) => isAutomatic.subscribe(() => levelsOf(viewport)?.reconsider())]),
   INSPECTOR_SECTIONS.of([{ order: 810, Section: LevelSection }]),
   MESSAGE_HANDLERS.of([{ automaticLevels: (_, { isOn }) => (isAutomatic.value = isOn) }]),
 );

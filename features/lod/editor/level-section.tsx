@@ -1,13 +1,14 @@
+import { useComputed } from '@preact/signals';
 import { choice, number, toggle, type Field, type FieldValue } from '../../../core/model/components/fields';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import type { Intent } from '../../../core/model/intents';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { Section } from '../../../kit/editor/controls/section';
-import { settingOf } from '../../../kit/editor/controls/setting';
+import { singleSetting } from '../../../kit/editor/controls/setting';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { BIAS, changedGroup, type GroupChange, type Level } from '../model/group';
-import type { LevelReport } from '../view/report';
-import { LevelReports } from './level-reports';
+import { levelsOf } from '../view/levels';
+import { reportOn, type LevelReport } from '../view/report';
 
 const BIAS_FIELD = number({ label: 'Bias', default: 1, ...BIAS, hint: 'Above 1 keeps the detail for longer' });
 const CULL_FIELD = toggle({ label: 'Hide when tiny', default: false, hint: 'Below the size of the last level' });
@@ -50,16 +51,23 @@ function LevelTable({ report: { group, levels, drawn } }: { report: LevelReport 
 /** For one node that has levels: which is drawn, and the means to force one. */
 export function LevelSection({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
   const node = nodes[0]!;
-  const report = nodes.length === 1 ? editor.get(LevelReports).of(node) : undefined;
+  const { viewport } = editor;
+  // Renders again only when a frame has changed the levels.
+  void useComputed(() => (viewport.frames.value, levelsOf(viewport)?.revision)).value;
+  const plugin = nodes.length === 1 && levelsOf(viewport);
+  const report = plugin && reportOn(plugin, node);
   if (!report) return null;
   const { group, stored, drawn, levels, isLoading } = report;
   // Another program may have the key for something else.
   const canStore = format.can(node, 'components') && (stored ?? format.entryOf(node, 'lod') === undefined);
   const row = (field: Field, value: FieldValue, changeFor: (next: FieldValue) => GroupChange) => {
-    const intents = (_: unknown, next: FieldValue): Intent[] => [
-      { kind: 'entry', node: node.handle, key: 'lod', value: changedGroup(stored, changeFor(next)) },
-    ];
-    return <FieldRow editor={editor} setting={settingOf(field, [node], () => value, intents)} />;
+    const write = (next: FieldValue): Intent => ({
+      kind: 'entry',
+      node: node.handle,
+      key: 'lod',
+      value: changedGroup(stored, changeFor(next)),
+    });
+    return <FieldRow setting={singleSetting(field, value, write)} />;
   };
   const forcing = Object.fromEntries(levels.map((_, i) => [`level ${i}`, `Always level ${i}`]));
   const shown = choice({ label: 'Draw', default: 'auto', options: { auto: 'By size on screen', ...forcing } });

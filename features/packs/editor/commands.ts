@@ -3,26 +3,23 @@ import { toggleDock } from '../../../kit/editor/commands/view';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Command } from '../../../kit/editor/extension-points';
 import { call, choose, pickFile } from '../../../kit/editor/state/host';
+import { showDock } from '../../../kit/editor/state/preferences';
 import { packBrowser } from './browser';
 import { useItem } from './using';
-
-function showPacks({ preferences }: Editor): void {
-  [preferences.showsConsole.value, preferences.dock.value] = [true, 'packs'];
-}
 
 export async function importPack(editor: Editor, link: string): Promise<void> {
   const id = await call('importPack', link);
   if (id === undefined) return;
   await packBrowser.refresh(true);
   await packBrowser.open(id);
-  showPacks(editor);
+  showDock(editor.preferences, 'packs');
 }
 
 export async function fetchSource(editor: Editor, url: string): Promise<void> {
   if (!(await call('fetchPackSource', url))) return;
   await packBrowser.refresh(true);
   await packBrowser.open();
-  showPacks(editor);
+  showDock(editor.preferences, 'packs');
 }
 
 export const PACK_COMMANDS = {

@@ -1,8 +1,9 @@
 // The column beside the grid, about the current item or pack.
 import type { ComponentChildren } from 'preact';
 import { fromUtf8 } from '../../../core/document/bytes';
-import { type Credit } from '../../../core/model/credits/provenance';
+import type { Credit } from '../../../core/model/credits/provenance';
 import { attempt } from '../../../kit/editor/commands';
+import { Button } from '../../../kit/editor/controls/button';
 import { Icon } from '../../../kit/editor/controls/icon';
 import { useAsync } from '../../../kit/editor/controls/use-async';
 import type { Editor } from '../../../kit/editor/editor';
@@ -62,15 +63,9 @@ function Details({ title, actions, credit, children }: DetailsProps) {
       <h3>{title}</h3>
       <div class="pack-actions">
         {actions.map(([label, act]) => (
-          <button key={label} class="link" onClick={act}>
-            {label}
-          </button>
+          <Button key={label} kind="link" label={label} onClick={act} />
         ))}
-        {source && (
-          <button class="link" title={source} onClick={() => void call('openAddress', source)}>
-            Source
-          </button>
-        )}
+        {source && <Button kind="link" label="Source" title={source} onClick={() => call('openAddress', source)} />}
       </div>
       <p title={license}>
         <Icon name="law" /> <span>{[licenseLabel(license), author].filter(Boolean).join(' · ')}</span>

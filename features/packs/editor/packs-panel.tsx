@@ -1,11 +1,10 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { attempt, runCommand } from '../../../kit/editor/commands';
+import { useEffect, useState } from 'preact/hooks';
+import { Button } from '../../../kit/editor/controls/button';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { FilterInput } from '../../../kit/editor/controls/filter-input';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { Tile, type TileFocus } from '../../../kit/editor/controls/tile';
+import { useOnFocus } from '../../../kit/editor/controls/use-async';
 import type { Editor } from '../../../kit/editor/editor';
-import { snappedSpotAt } from '../../../kit/editor/ground';
-import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
 import { explainBehavior } from '../../behavior/model/behavior';
 import { Audition } from '../../sound/editor/audition';
 import { licenseLabel, PUBLIC_INDEX, type ItemKind, type ListedPack, type PackListing } from '../model/pack';
@@ -29,22 +28,20 @@ const LAYER_HINT = 'Double-click to paint the terrain with it';
 
 const noPicture = () => Promise.resolve({});
 
-export function PackActions({ editor }: { editor: Editor }) {
+export function PackActions() {
   const pack = packBrowser.pack.value;
   return (
     <>
-      {pack && (
-        <IconButton icon="arrow-left" label="All Packs" text="All Packs" onClick={() => void packBrowser.open()} />
-      )}
+      {pack && <Button icon="arrow-left" label="All Packs" text="All Packs" onClick={() => packBrowser.open()} />}
       <FilterInput
         label="Search packs"
         placeholder={pack ? `Search ${pack.title}` : 'Search all packs'}
         value={packBrowser.query.value}
         onChange={(text) => void packBrowser.search(text)}
       />
-      <IconButton icon="file-zip" label="Import Pack…" onClick={() => runCommand(editor, 'importPack')} />
-      <IconButton icon="cloud-download" label="Add Pack Source…" onClick={() => runCommand(editor, 'addPackSource')} />
-      <IconButton icon="refresh" label="Refresh Packs" onClick={() => void packBrowser.refresh(true)} />
+      <CommandButton icon="file-zip" label="Import Pack…" command="importPack" onlyReads />
+      <CommandButton icon="cloud-download" label="Add Pack Source…" command="addPackSource" onlyReads />
+      <Button icon="refresh" label="Refresh Packs" onClick={() => void packBrowser.refresh(true)} />
     </>
   );
 }
@@ -53,12 +50,9 @@ export function Packs({ editor }: { editor: Editor }) {
   useEffect(() => {
     const { consoleHeight } = editor.preferences;
     consoleHeight.value = Math.max(consoleHeight.peek(), MIN_HEIGHT);
-    const refresh = (): void => void packBrowser.refresh();
-    refresh();
-    // Another tab may have imported a pack, or a list may have been edited.
-    window.addEventListener('focus', refresh);
-    return () => window.removeEventListener('focus', refresh);
   }, []);
+  // Another tab may have imported a pack, or a list may have been edited.
+  useOnFocus(() => packBrowser.refresh());
   const listing = packBrowser.listing.value;
   if (!listing) return <p class="hint">Looking for packs…</p>;
   const showsItems = packBrowser.pack.value ?? packBrowser.query.value.trim();
@@ -78,7 +72,7 @@ function Covers({ editor, listing: { packs, sources, problems } }: { editor: Edi
   const current = packs.find(({ id }) => id === packBrowser.current.value);
   const tile = (i: number, focus: TileFocus) =>
     packs[i] ? (
-      <CoverTile editor={editor} pack={packs[i]} {...focus} />
+      <CoverTile pack={packs[i]} {...focus} />
     ) : (
       <SourceTile editor={editor} url={offers[i - packs.length]!} {...focus} />
     );
@@ -101,12 +95,11 @@ function Covers({ editor, listing: { packs, sources, problems } }: { editor: Edi
   );
 }
 
-function CoverTile({ editor, pack, ...focus }: { editor: Editor; pack: ListedPack } & TileFocus) {
-  const open = (): void => attempt(editor, () => packBrowser.open(pack.id));
+function CoverTile({ pack, ...focus }: { pack: ListedPack } & TileFocus) {
+  const open = () => packBrowser.open(pack.id);
   return (
     <Tile
       {...focus}
-      editor={editor}
       name={pack.title}
       path={`${pack.title}\n${licenseLabel(pack.license)}`}
       hint={
@@ -123,11 +116,10 @@ function CoverTile({ editor, pack, ...focus }: { editor: Editor; pack: ListedPac
 }
 
 function SourceTile({ editor, url, ...focus }: { editor: Editor; url: string } & TileFocus) {
-  const fetch = (): void => attempt(editor, () => fetchSource(editor, url));
+  const fetch = () => fetchSource(editor, url);
   return (
     <Tile
       {...focus}
-      editor={editor}
       name={url === PUBLIC_INDEX ? 'Public Packs' : new URL(url).host}
       path={url}
       hint="Click to download this index of packs"
@@ -180,25 +172,15 @@ function Items({ editor }: { editor: Editor }) {
 
 function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } & TileFocus) {
   const { item } = entry;
-  const { placement, canEdit } = editor;
   const isModel = item.kind === 'object';
-  const carried = useRef<Placeable | undefined>(undefined);
   // A remote model without a thumbnail gets one once it has arrived.
   const [arrivals, setArrivals] = useState(0);
   const onFetched = (): void => setArrivals((count) => count + 1);
   const isHeard = editor.get(Audition).link.value === linkOfEntry(entry);
 
-  function carry(event?: PointerEvent): void {
-    const spot = event && canEdit.peek() ? snappedSpotAt(editor, event) : undefined;
-    if (spot) placement.preview((carried.current ??= placeableOf(editor, entry, onFetched)), poseAt(spot.point), spot);
-    else placement.ghost.hide();
-    if (!event) carried.current = undefined;
-  }
-
   return (
     <Tile
       {...focus}
-      editor={editor}
       name={item.name}
       path={[item.name, measuresOf(item).join(' · '), item.isAnimated && explainBehavior(item.behavior)]
         .filter(Boolean)
@@ -209,9 +191,9 @@ function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } 
       mark={item.isAnimated ? { icon: 'play', label: `Animated. ${explainBehavior(item.behavior)}` } : undefined}
       version={packBrowser.version.value + arrivals}
       draw={(isWanted) => pictureOf(entry, editor.services, isWanted)}
-      onChoose={isModel ? () => attempt(editor, () => startPlacing(editor, entry, onFetched)) : undefined}
-      onUse={({ type }) => (!isModel || type === 'keydown') && attempt(editor, () => useItem(editor, entry))}
-      onCarry={isModel ? carry : undefined}
+      onChoose={isModel ? () => startPlacing(editor, entry, onFetched) : undefined}
+      onUse={({ type }) => (!isModel || type === 'keydown') && useItem(editor, entry)}
+      placeable={isModel ? () => placeableOf(editor, entry, onFetched) : undefined}
       onDrop={(spot) => useItem(editor, entry, spot)}
     />
   );

@@ -1,9 +1,9 @@
 import { portableBytes } from '../../../core/document/bytes';
-import { messageOf } from '../../../core/errors';
 import type { BuildServices } from '../../../core/scene/objects/builder';
 import { inTurn, ofModel, ofSound, portrait } from '../../../kit/editor/controls/asset-thumbnails';
-import { shrink, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
+import { failedPicture, shrink, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
 import { assets, call } from '../../../kit/editor/state/host';
+import { context2d } from '../../../viewer/images';
 import { loadSpecimen } from '../../../viewer/specimen';
 import { ballWearing } from '../model/material';
 import type { ListedPack } from '../model/pack';
@@ -33,10 +33,10 @@ async function shipped(pack: string, item: string | null, mayDownload: boolean):
   if (!image) return undefined;
   const scale = Math.min(1, MAX_SIDE / Math.max(image.width, image.height));
   const [width, height] = [image.width, image.height].map((side) => Math.ceil(scale * side)) as [number, number];
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  Object.assign(canvas.getContext('2d')!, { imageSmoothingQuality: 'high' }).drawImage(image, 0, 0, width, height);
+  const pen = Object.assign(context2d(width, height), { imageSmoothingQuality: 'high' });
+  pen.drawImage(image, 0, 0, width, height);
   image.close();
-  return { canvas };
+  return { canvas: pen.canvas };
 }
 
 export function coverOf({ id }: ListedPack): Promise<SmallPicture> {
@@ -63,6 +63,6 @@ export function pictureOf(entry: Entry, services: BuildServices, isWanted: () =>
     const mayDownload = packBrowser.pack.peek()?.id === pack.id;
     const ask = async () => (isWanted() ? shipped(pack.id, item.id, mayDownload) : {});
     const own = item.thumbnails.length ? await pictureRequests.add(ask) : undefined;
-    return own ?? inTurn(() => drawn().catch((error: unknown) => ({ problem: messageOf(error) })));
+    return own ?? inTurn(() => drawn().catch(failedPicture));
   });
 }

@@ -17,7 +17,7 @@ import { present, spotInSight } from '../../../kit/editor/commands/placing';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
-import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
+import { poseAt, takeUp, type Placeable } from '../../../kit/editor/tools/placement';
 import type { Spot } from '../../../kit/editor/tools/resting';
 import { paintWith } from '../../landscape/editor/commands';
 import { Audition } from '../../sound/editor/audition';
@@ -81,20 +81,16 @@ export function placeableOf({ mirror }: Editor, { pack, item }: Entry, onFetched
   return placeable;
 }
 
-/** Gives a model to the Scatter brush if that is active, and otherwise to the Place tool. */
 export function startPlacing(editor: Editor, entry: Entry, onFetched: () => void): void {
-  const { toolbox, flight } = editor;
   const { chosen, ghost } = editor.placement;
   editable(editor);
   const placeable = placeableOf(editor, entry, (isFetched) => {
     onFetched();
     if (chosen.peek() !== placeable) return;
     if (isFetched) ghost.replace(placeable.content);
-    else toolbox.deactivate();
+    else editor.toolbox.deactivate();
   });
-  chosen.value = placeable;
-  flight.isOn.value = false;
-  if (toolbox.active.peek()?.id !== 'scatter') toolbox.activate('place');
+  takeUp(editor, placeable);
 }
 
 /** At a spot, or else in the middle of the view or on the selection. */

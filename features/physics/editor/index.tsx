@@ -1,8 +1,6 @@
 import { defineFeature } from '../../../core/facet';
 import { physics } from '../../../core/model/components/physics';
-import { runCommand } from '../../../kit/editor/commands';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import {
   ADD_BUTTONS,
@@ -17,15 +15,8 @@ import { JointTools } from './joint-tools';
 import { PhysicsTools } from './physics-tools';
 
 function KeepPosesButton({ editor }: { editor: Editor }) {
-  const { selection, mirror } = editor;
-  return (
-    <IconButton
-      icon="pin"
-      label="Keep Poses"
-      disabled={!selection.nodes.value.length || mirror.isReadOnly.value}
-      onClick={() => runCommand(editor, 'keepPoses')}
-    />
-  );
+  const disabled = !editor.selection.nodes.value.length || editor.mirror.isReadOnly.value;
+  return <CommandButton icon="pin" label="Keep Poses" disabled={disabled} command="keepPoses" onlyReads />;
 }
 
 export default defineFeature(
@@ -36,16 +27,14 @@ export default defineFeature(
     { component: joint, Buttons: JointTools },
   ]),
   ADD_BUTTONS.of([
-    ({ inspected: { editor }, addable }) =>
+    ({ addable }) =>
       addable.includes(physics) && (
         <CommandButton
-          editor={editor}
+          label="Add Physics"
           command="addComponent"
           argument={physics.key}
           title="Make it a body that falls and collides in Play"
-        >
-          Add Physics
-        </CommandButton>
+        />
       ),
   ]),
   PLAY_BUTTONS.of([KeepPosesButton]),

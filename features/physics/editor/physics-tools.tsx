@@ -4,23 +4,19 @@ import { CommandButton } from '../../../kit/editor/controls/command-button';
 import type { Inspected } from '../../../kit/editor/extension-points';
 
 /** The head of the Physics section. */
-export function PhysicsTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+export function PhysicsTools({ inspected: { format, nodes } }: { inspected: Inspected }) {
   const isSoft = physics.read(entriesOf(format, nodes[0]!)).body === 'soft';
   return (
     <div class="section-buttons">
       {nodes.length === 1 && format.can(nodes[0]!, 'children') && !isSoft && (
         <CommandButton
-          editor={editor}
+          label="Add Joint"
           command="add"
           argument="joint"
           title="Add a hinge, slider, ball, weld or tether inside this body"
-        >
-          Add Joint
-        </CommandButton>
+        />
       )}
-      <CommandButton editor={editor} command="settle" title="Let it fall until it rests, without playing">
-        Settle
-      </CommandButton>
+      <CommandButton label="Settle" command="settle" title="Let it fall until it rests, without playing" />
     </div>
   );
 }

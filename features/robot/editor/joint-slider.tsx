@@ -6,7 +6,7 @@ import type { Node } from '../../../core/model/nodes/format';
 import { ReadingRow } from '../../../kit/editor/controls/field-row';
 import { useGesture } from '../../../kit/editor/controls/gesture';
 import { useNumber } from '../../../kit/editor/controls/number-control';
-import { settingOf, type Setting } from '../../../kit/editor/controls/setting';
+import { singleSetting, type Setting } from '../../../kit/editor/controls/setting';
 import type { Editor } from '../../../kit/editor/editor';
 import { valueUnder } from '../model/kinematics';
 import type { RobotJoint } from '../model/table';
@@ -32,12 +32,13 @@ function jointSetting({ editor, root, joint, table }: Props): Setting {
   const shown = (stored: number): number => Number((stored * factor).toFixed(factor === 1 ? 4 : 2)) + 0;
   const [min, max] = joint.limit?.map(shown) ?? [];
   const hint = joint.limit ? `From ${min} to ${max} ${unit}` : 'No limits';
-  return settingOf(
-    number({ label: joint.name, default: 0, unit, step, min, max, hint }),
-    [joint],
-    () => shown(shownValue(editor, joint)),
-    (_, value) => [{ kind: 'pose', node: root.handle, values: { [joint.name]: Number(value) / factor }, table }],
-  );
+  const field = number({ label: joint.name, default: 0, unit, step, min, max, hint });
+  return singleSetting(field, shown(shownValue(editor, joint)), (value) => ({
+    kind: 'pose',
+    node: root.handle,
+    values: { [joint.name]: Number(value) / factor },
+    table,
+  }));
 }
 
 /** One degree of freedom, in degrees or meters. */
@@ -45,11 +46,8 @@ export function JointSlider(props: Props) {
   const { editor, joint } = props;
   const setting = jointSetting(props);
   const { field } = setting;
-  const [gesture, live] = useGesture({ editor, setting });
-  const { input, handle } = useNumber(
-    { editor, setting: { ...setting, value: live ? Number(live) : setting.value } },
-    useId(),
-  );
+  const [gesture, live] = useGesture(setting);
+  const { input, handle } = useNumber({ setting: { ...setting, value: live ? Number(live) : setting.value } }, useId());
   const unit = field.unit === '°' ? '°' : ' m';
   if (joint.mimic)
     return <ReadingRow label={joint.name} text={`${setting.value}${unit}, follows ${joint.mimic.joint}`} />;

@@ -1,4 +1,3 @@
-import { useEffect, useState } from 'preact/hooks';
 import { asObject, asString } from '../../../core/document/json';
 import { entriesOf } from '../../../core/model/components/component';
 import { contextOf, warningsOf } from '../../../core/model/components/context';
@@ -6,11 +5,12 @@ import { text, toggle } from '../../../core/model/components/fields';
 import { labelOf, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { isInside } from '../../../core/model/nodes/placement';
 import { runCommand } from '../../../kit/editor/commands';
+import { Button } from '../../../kit/editor/controls/button';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import { looseSetting } from '../../../kit/editor/controls/setting';
+import { useAsync } from '../../../kit/editor/controls/use-async';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { call } from '../../../kit/editor/state/host';
 import type { ViewCommand } from '../../../protocol/commands';
@@ -42,9 +42,7 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
       <Section title="Robot">
         <p class="summary">
           Part of{' '}
-          <button class="link" onClick={() => editor.selection.select(root.handle)}>
-            {labelOf(format, root)}
-          </button>
+          <Button kind="link" label={labelOf(format, root)} onClick={() => editor.selection.select(root.handle)} />
         </p>
         {sliders(above.filter((joint) => above.every((other) => isInside(format, joint.node, other.node!))))}
       </Section>
@@ -62,7 +60,6 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
   ];
   const tick = (label: string, hint: string, isOn: boolean, command: ViewCommand) => (
     <FieldRow
-      editor={editor}
       setting={looseSetting(toggle({ label, hint, default: false }), isOn, () => runCommand(editor, command))}
     />
   );
@@ -71,30 +68,17 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
   return (
     <Section
       title="Robot"
-      action={
-        <IconButton
-          icon="folder-opened"
-          label="Re-import from Another File…"
-          disabled={!editor.canEdit.value}
-          onClick={() => runCommand(editor, 'reimportRobotFrom')}
-        />
-      }
+      action={<CommandButton icon="folder-opened" label="Re-import from Another File…" command="reimportRobotFrom" />}
     >
       {file && <p class="summary">{file}</p>}
       {problems.map((problem) => problem && <p class="summary warning">{problem}</p>)}
       <div class="section-buttons">
-        {joints.length > 0 && (
-          <CommandButton editor={editor} command="homeRobot" title="Put every joint at zero">
-            Home
-          </CommandButton>
-        )}
+        {joints.length > 0 && <CommandButton label="Home" command="homeRobot" title="Put every joint at zero" />}
         <CommandButton
-          editor={editor}
+          label="Re-import"
           command="reimportRobot"
           title="Read the file again. The pose and what you added to links are kept"
-        >
-          Re-import
-        </CommandButton>
+        />
       </div>
       {tick(
         'Simulate',
@@ -110,7 +94,7 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
             const field = text({ label: name, default: '', hint: 'Changing it re-imports the robot' });
             const keep = (typed: unknown): void =>
               void call('reimportRobot', root.handle, { [name]: String(typed) }, false);
-            return <FieldRow key={name} editor={editor} setting={looseSetting(field, asString(value), keep)} />;
+            return <FieldRow key={name} setting={looseSetting(field, asString(value), keep)} />;
           })}
         </Group>
       )}
@@ -121,10 +105,6 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
 
 /** The table that a robot's URDF gives, where the file has only the reference. */
 function useFoundTable(format: Format, root: Node | undefined): FoundTable {
-  const [found, setFound] = useState<FoundTable & { key?: string }>({});
   const key = root && !tableOf(root) ? JSON.stringify([root.handle, format.entryOf(root, 'urdf')]) : undefined;
-  useEffect(() => {
-    if (key) void call('findJointTable', root!.handle).then((answer) => setFound({ ...answer, key }));
-  }, [key]);
-  return key && found.key === key ? found : {};
+  return useAsync(key, async () => (key ? call('findJointTable', root!.handle) : undefined)) ?? {};
 }

@@ -3,8 +3,8 @@ import { script } from '../../../core/model/components/script';
 import { assetKindOf } from '../../../core/model/files/asset-kinds';
 import { holdsJson } from '../../../core/model/nodes/nested-entries';
 import { targetsOf } from '../../../kit/editor/commands/files';
+import { Button } from '../../../kit/editor/controls/button';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import {
   ADD_BUTTONS,
   COMMANDS,
@@ -27,23 +27,21 @@ export default defineFeature(
   COMMANDS.of([SCRIPT_COMMANDS]),
   COMPONENT_BUTTONS.of([{ component: script, Buttons: ScriptTools }]),
   ADD_BUTTONS.of([
-    ({ inspected: { editor, nodes }, addable }) =>
+    ({ inspected: { nodes }, addable }) =>
       nodes.length === 1 &&
       addable.includes(script) && (
         <CommandButton
-          editor={editor}
+          label="New Script"
           command="editScript"
           argument="script"
           title="Write a Python script that is stored in the scene"
-        >
-          New Script
-        </CommandButton>
+        />
       ),
   ]),
   ENTRY_BUTTONS.of([
     ({ node, entry, value, name }) =>
       holdsJson(value) && (
-        <IconButton
+        <Button
           icon="json"
           label={`Edit ${name} as JSON`}
           onClick={() => void call('editJsonEntry', node.handle, entry)}

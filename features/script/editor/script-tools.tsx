@@ -1,29 +1,26 @@
 import type { Handle } from '../../../core/document/record-tree';
 import { entriesOf } from '../../../core/model/components/component';
 import { script } from '../../../core/model/components/script';
+import { Button } from '../../../kit/editor/controls/button';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { call } from '../../../kit/editor/state/host';
 import { scriptErrors, targetOf } from './script-errors';
 
 /** The head of the Script section: ways to the source, and how it failed in the last Play. */
-export function ScriptTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+export function ScriptTools({ inspected: { format, nodes } }: { inspected: Inspected }) {
   if (nodes.length > 1) return null;
   const node = nodes[0]!;
   const inline = script.inlineSource(entriesOf(format, node));
   return (
     <>
       <div class="section-buttons">
-        <CommandButton editor={editor} command="editScript" argument="script" onlyReads>
-          Edit Script
-        </CommandButton>
+        <CommandButton label="Edit Script" command="editScript" argument="script" onlyReads />
         <CommandButton
-          editor={editor}
+          label={inline ? 'Move to File…' : 'Move Inline'}
           command={inline ? 'moveScriptToFile' : 'moveScriptInline'}
           title={inline ? 'Keep the source in a .py file' : "Store a copy of the file's source in the scene"}
-        >
-          {inline ? 'Move to File…' : 'Move Inline'}
-        </CommandButton>
+        />
       </div>
       <ScriptError node={node.handle} inline={inline} />
     </>
@@ -40,9 +37,7 @@ export function ScriptError({ node, inline, isGenerator }: { node: Handle; inlin
     <p class="summary error" role="alert">
       {error.message}{' '}
       {error.line > 0 && (
-        <button class="link" onClick={() => void call('editSource', targetOf(error))}>
-          Go to Line {error.line}
-        </button>
+        <Button kind="link" label={`Go to Line ${error.line}`} onClick={() => call('editSource', targetOf(error))} />
       )}
     </p>
   );

@@ -1,5 +1,5 @@
-import { runCommand } from '../../../kit/editor/commands';
-import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
+import { Icon } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import { SENSOR_LABELS, type SensorType } from '../model/component';
 import { Plot, type Chart } from './plot';
@@ -45,18 +45,20 @@ export function SensorActions({ editor }: { editor: Editor }) {
           <bdi>{folder.value}</bdi>
         </span>
       )}
-      <IconButton
+      <CommandButton
         icon="cloud-points"
         label="Point Clouds"
         pressed={showsPointClouds.value}
-        onClick={() => runCommand(editor, 'togglePointClouds')}
+        command="togglePointClouds"
+        onlyReads
       />
-      <IconButton
+      <CommandButton
         icon="record"
         label="Record"
         text="Record"
         pressed={isOn.value}
-        onClick={() => runCommand(editor, 'toggleRecording')}
+        command="toggleRecording"
+        onlyReads
       />
     </>
   );

@@ -1,8 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { entriesOf } from '../../../core/model/components/component';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
-import { runCommand } from '../../../kit/editor/commands';
-import { IconButton } from '../../../kit/editor/controls/icon';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { assets } from '../../../kit/editor/state/host';
 import { sound } from '../model/component';
@@ -25,18 +24,14 @@ export function SoundTools({ inspected: { editor, format, nodes } }: { inspected
         <span class="label">File</span>
         <span class="with-buttons">
           <span class="reading">{files.size > 1 ? 'Mixed' : fileNameOf(file) || 'None'}</span>
-          <IconButton
+          <CommandButton
             icon={isHeard ? 'debug-stop' : 'play'}
             label={isHeard ? 'Stop Audition' : 'Audition'}
             disabled={!file || editor.playback.state.value !== 'stopped'}
-            onClick={() => runCommand(editor, 'auditionSound')}
+            command="auditionSound"
+            onlyReads
           />
-          <IconButton
-            icon="folder-opened"
-            label="Choose Sound File…"
-            disabled={!editor.canEdit.value}
-            onClick={() => runCommand(editor, 'chooseSound')}
-          />
+          <CommandButton icon="folder-opened" label="Choose Sound File…" command="chooseSound" />
         </span>
       </div>
     </>

@@ -18,13 +18,13 @@ export function VehicleTools({ inspected: { editor, format, nodes } }: { inspect
       {typeof shape === 'string' && <p class="summary warning">{shape}</p>}
       {typeof shape === 'object' && vehicle.read(context.entries).auto && <p class="summary">{describe(shape)}</p>}
       <div class="section-buttons">
-        <CommandButton editor={editor} command="guessWheels" title="Pick the four round parts that it stands on">
-          Guess Wheels
-        </CommandButton>
+        <CommandButton label="Guess Wheels" command="guessWheels" title="Pick the four round parts that it stands on" />
         {hasWheels && (
-          <CommandButton editor={editor} command="swapAxles" title="Make it face the other way, without moving it">
-            Swap Front and Rear
-          </CommandButton>
+          <CommandButton
+            label="Swap Front and Rear"
+            command="swapAxles"
+            title="Make it face the other way, without moving it"
+          />
         )}
       </div>
     </>

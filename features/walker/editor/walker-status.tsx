@@ -1,5 +1,6 @@
-import { runCommand } from '../../../kit/editor/commands';
-import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import { Button } from '../../../kit/editor/controls/button';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
+import { Icon } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import { FLIGHT_KEY } from '../model/messages';
 import { WalkerCamera } from './walker-camera';
@@ -8,6 +9,9 @@ const HINTS = {
   walking: 'Walking: W A S D, Space jumps, drag to look, click to use',
   flying: 'Flying: W A S D, Q E, drag to look',
 };
+
+const STEP_IN = { icon: 'person', label: 'Step Back In' };
+const STEP_OUT = { icon: 'eye', label: 'Watch from Outside' };
 
 /** A status line with the walker's keys, and buttons to fly and to watch from outside. */
 export function WalkerStatus({ editor }: { editor: Editor }) {
@@ -23,13 +27,9 @@ export function WalkerStatus({ editor }: { editor: Editor }) {
       <Icon name={isWatching ? 'eye' : 'person'} />
       <span class="status-text">{isWatching ? 'Watching from outside' : HINTS[gait]}</span>
       {!isWatching && (
-        <IconButton icon="rocket" label="Fly" shortcut="G" pressed={gait === 'flying'} onClick={toggleFlight} />
+        <Button icon="rocket" label="Fly" shortcut="G" pressed={gait === 'flying'} onClick={toggleFlight} />
       )}
-      <IconButton
-        icon={isWatching ? 'person' : 'eye'}
-        label={isWatching ? 'Step Back In' : 'Watch from Outside'}
-        onClick={() => runCommand(editor, 'toggleWatching')}
-      />
+      <CommandButton {...(isWatching ? STEP_IN : STEP_OUT)} command="toggleWatching" onlyReads />
     </div>
   );
 }

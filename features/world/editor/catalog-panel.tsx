@@ -1,15 +1,13 @@
 import { signal } from '@preact/signals';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { PROJECT_FILE, projectValue } from '../../../core/model/world-format/project';
-import { attempt, runCommand } from '../../../kit/editor/commands';
 import { AssetFilter, assetFilter, AssetGrid } from '../../../kit/editor/controls/assets';
-import { IconButton } from '../../../kit/editor/controls/icon';
+import { Button } from '../../../kit/editor/controls/button';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { searchable } from '../../../kit/editor/controls/rows';
 import { Tile, TileGrid, type TileFocus } from '../../../kit/editor/controls/tile';
 import type { Editor } from '../../../kit/editor/editor';
-import { snappedSpotAt } from '../../../kit/editor/ground';
 import { call } from '../../../kit/editor/state/host';
-import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
 import { PREFAB_CATEGORY, refOf, type CatalogItem } from '../model/catalog';
 import { Catalog } from './catalog';
 import { placeableOf, placeAt, startPlacing } from './commands';
@@ -30,32 +28,18 @@ function groupsOf(editor: Editor): { groups: string[]; open: string } {
 }
 
 export function CatalogActions({ editor }: { editor: Editor }) {
-  const { groups, open } = groupsOf(editor);
   return (
     <>
-      <AssetFilter />
-      <select aria-label="Category" value={open} onChange={({ currentTarget }) => (group.value = currentTarget.value)}>
-        {groups.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
-      <IconButton
-        icon="package"
-        label="New Prefab…"
-        disabled={!editor.canEdit.value}
-        onClick={() => runCommand(editor, 'newPrefab')}
-      />
-      <IconButton icon="refresh" label="Refresh Assets" onClick={() => void editor.get(Catalog).refresh()} />
+      <AssetFilter label="Category" groups={groupsOf(editor).groups} chosen={group} />
+      <CommandButton icon="package" label="New Prefab…" command="newPrefab" />
+      <Button icon="refresh" label="Refresh Assets" onClick={() => void editor.get(Catalog).refresh()} />
     </>
   );
 }
 
 export function CatalogGrid({ editor }: { editor: Editor }) {
-  const [{ open }, items, project] = [
-    groupsOf(editor),
-    editor.get(Catalog).items.value,
-    editor.get(Catalog).project.value,
-  ];
+  const [{ open }, catalog] = [groupsOf(editor), editor.get(Catalog)];
+  const [items, project] = [catalog.items.value, catalog.project.value];
   if (open === FILES) return <AssetGrid editor={editor} />;
   if (!items || !project) return <p class="hint">Looking for the project…</p>;
   const wanted = searchable(assetFilter.value.trim());
@@ -86,15 +70,8 @@ export function CatalogGrid({ editor }: { editor: Editor }) {
 }
 
 function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: CatalogItem } & TileFocus) {
-  const [{ placement, canEdit }, catalog] = [editor, editor.get(Catalog)];
+  const catalog = editor.get(Catalog);
   const hint = `Click to place it, or drag it into the viewport${isPrefab(item) ? '. Double-click to edit it' : ''}`;
-  let carried: Placeable | undefined;
-
-  function carry(event?: PointerEvent): void {
-    const spot = event && canEdit.peek() ? snappedSpotAt(editor, event) : undefined;
-    if (spot) placement.preview((carried ??= placeableOf(editor, item)), poseAt(spot.point), spot);
-    else placement.ghost.hide();
-  }
 
   function edit(): void {
     editor.toolbox.deactivate();
@@ -104,7 +81,6 @@ function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: Catalog
   return (
     <Tile
       {...focus}
-      editor={editor}
       name={item.name}
       path={item.link ? refOf(item) : 'A placeholder, for what only the game draws'}
       hint={hint}
@@ -112,11 +88,9 @@ function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: Catalog
       badge={isPrefab(item) ? 'package' : undefined}
       version={catalog.changes.value}
       draw={(isWanted) => catalog.thumbnailOf(item, isWanted)}
-      onChoose={() => attempt(editor, () => startPlacing(editor, item))}
-      onUse={(event) =>
-        event.type === 'keydown' ? attempt(editor, () => placeAt(editor, item)) : isPrefab(item) && edit()
-      }
-      onCarry={carry}
+      onChoose={() => startPlacing(editor, item)}
+      onUse={(event) => (event.type === 'keydown' ? placeAt(editor, item) : isPrefab(item) && edit())}
+      placeable={() => placeableOf(editor, item)}
       onDrop={(spot) => placeAt(editor, item, spot)}
     />
   );

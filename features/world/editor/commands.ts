@@ -8,7 +8,7 @@ import type { Editor } from '../../../kit/editor/editor';
 import type { Command } from '../../../kit/editor/extension-points';
 import { call, choose, pickFile } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
-import { AT_ORIGIN, poseAt, type Placeable } from '../../../kit/editor/tools/placement';
+import { AT_ORIGIN, poseAt, takeUp, type Placeable } from '../../../kit/editor/tools/placement';
 import { contentFor, isInPlace, modelItem, refOf, type CatalogItem } from '../model/catalog';
 import { Catalog } from './catalog';
 
@@ -47,15 +47,11 @@ function needsCopy(editor: Editor, { source, link }: CatalogItem): boolean {
   return Boolean(project && link && 'modelRef' in source && !isInPlace(project, source.modelRef));
 }
 
-/** Gives the item to the Scatter brush if that is active, and otherwise to the Place tool. */
 export function startPlacing(editor: Editor, item: CatalogItem): void {
-  const { placement, toolbox, flight } = editor;
   editableWorld(editor);
   if (needsCopy(editor, item))
     return void itemOfFile(editor, item.link!).then((copy) => copy && startPlacing(editor, copy));
-  placement.chosen.value = placeableOf(editor, item);
-  flight.isOn.value = false;
-  if (toolbox.active.peek()?.id !== 'scatter') toolbox.activate('place');
+  takeUp(editor, placeableOf(editor, item));
 }
 
 /** Without a spot, in the middle of the view. */

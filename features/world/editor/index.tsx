@@ -1,11 +1,9 @@
 import { defineFeature } from '../../../core/facet';
 import { assetKindOf } from '../../../core/model/files/asset-kinds';
 import type { Format } from '../../../core/model/nodes/format';
-import { runCommand } from '../../../kit/editor/commands';
 import { editable } from '../../../kit/editor/commands/guards';
-import { IconButton } from '../../../kit/editor/controls/icon';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
 import type { Editor } from '../../../kit/editor/editor';
-import type { FileHandler, Inspected } from '../../../kit/editor/extension-points';
 import {
   ADD_MENU_ITEMS,
   COMMANDS,
@@ -16,6 +14,8 @@ import {
   ON_START,
   TOOLBAR_BUTTONS,
   VIEWPORT_STATUS,
+  type FileHandler,
+  type Inspected,
 } from '../../../kit/editor/extension-points';
 import { Catalog } from './catalog';
 import { CatalogActions, CatalogGrid } from './catalog-panel';
@@ -29,9 +29,7 @@ const isWorldOrPrefab = ({ kind }: Format): boolean => kind !== 'scene';
 function PlayInGameButton({ editor }: { editor: Editor }) {
   const isOffered =
     editor.mirror.format.value?.kind === 'world' && editor.get(Catalog).project.value?.settings.playCommand;
-  return isOffered ? (
-    <IconButton icon="game" label="Play in Game" onClick={() => runCommand(editor, 'playInGame')} />
-  ) : null;
+  return isOffered ? <CommandButton icon="game" label="Play in Game" command="playInGame" onlyReads /> : null;
 }
 
 function IdRow({ inspected }: { inspected: Inspected }) {

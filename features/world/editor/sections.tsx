@@ -7,11 +7,9 @@ import { entryText } from '../../../core/model/world-format/entities';
 import { ENTITY_FIELDS } from '../../../core/model/world-format/entity-fields';
 import { PROJECT_FILE, projectValue } from '../../../core/model/world-format/project';
 import { versionOf } from '../../../core/model/world-format/versions';
-import { attempt } from '../../../kit/editor/commands';
 import { handlesOf } from '../../../kit/editor/commands/guards';
-import { CommandButton } from '../../../kit/editor/controls/command-button';
+import { CommandButton, EditButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow, ReadingRow, VectorRow } from '../../../kit/editor/controls/field-row';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
 import { settingOf, type Setting } from '../../../kit/editor/controls/setting';
 import { EntriesSection } from '../../../kit/editor/controls/user-data-section';
@@ -41,11 +39,11 @@ function settingFor({ nodes }: Inspected, field: string): Setting {
 export function EntityRows({ inspected, names }: Props & { names: string[] }) {
   return names
     .filter((name) => has(inspected, name))
-    .map((name) => <FieldRow key={name} editor={inspected.editor} setting={settingFor(inspected, name)} />);
+    .map((name) => <FieldRow key={name} setting={settingFor(inspected, name)} />);
 }
 
 function Axes({ inspected, names, ...row }: Props & { names: string[]; label: string; unit?: string; hint?: string }) {
-  const axes = names.map((name) => ({ editor: inspected.editor, setting: settingFor(inspected, name) }));
+  const axes = names.map((name) => ({ setting: settingFor(inspected, name) }));
   return has(inspected, names[0]!) ? <VectorRow {...row} axes={axes} /> : null;
 }
 
@@ -63,7 +61,7 @@ export function WorldSections({ inspected }: Props) {
 }
 
 function EntitySection({ inspected }: Props) {
-  const { editor, nodes } = inspected;
+  const { nodes } = inspected;
   const instances = nodes.filter(({ value }) => asString(value.prefabRef)).length;
   return (
     <Section title="Entity">
@@ -74,19 +72,17 @@ function EntitySection({ inspected }: Props) {
       <EntityRows inspected={inspected} names={['opacity']} />
       <div class="section-buttons">
         {instances === 1 && (
-          <CommandButton editor={editor} command="openPrefab" title="Edit the prefab in a tab of its own">
-            Open Prefab
-          </CommandButton>
+          <CommandButton label="Open Prefab" command="openPrefab" title="Edit the prefab in a tab of its own" />
         )}
         {instances > 0 && (
-          <CommandButton editor={editor} command="unpackPrefab" title="Put the prefab's parts in its place">
-            Unpack
-          </CommandButton>
+          <CommandButton label="Unpack" command="unpackPrefab" title="Put the prefab's parts in its place" />
         )}
         {(nodes.length > 1 || !instances) && (
-          <CommandButton editor={editor} command="makePrefab" title="Save the selection as a prefab, and use that">
-            Make Prefab…
-          </CommandButton>
+          <CommandButton
+            label="Make Prefab…"
+            command="makePrefab"
+            title="Save the selection as a prefab, and use that"
+          />
         )}
       </div>
     </Section>
@@ -107,16 +103,8 @@ function SourceRow({ inspected, field }: Props & { field: string }) {
   return (
     <div class="wide">
       <FieldRow
-        editor={editor}
         setting={{ ...setting, field: { ...setting.field, hint }, keep: (value) => use(field, String(value)) }}
-        action={
-          <IconButton
-            icon="search"
-            label="Choose Model or Prefab"
-            disabled={!editor.canEdit.value}
-            onClick={() => attempt(editor, pick)}
-          />
-        }
+        action={<EditButton icon="search" label="Choose Model or Prefab" edit={pick} />}
       />
     </div>
   );
@@ -162,13 +150,7 @@ function FileSection({ inspected }: Props) {
         )}
         {format.kind === 'world' && (
           <div class="section-buttons">
-            <button
-              class="button secondary"
-              disabled={!editor.canEdit.value || !format.childrenOf(root).length}
-              onClick={fit}
-            >
-              Fit Bounds to Content
-            </button>
+            <EditButton label="Fit Bounds to Content" disabled={!format.childrenOf(root).length} edit={fit} />
           </div>
         )}
       </Section>

@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
 import { problemsIn } from '../../../core/model/world-format/repair';
 import { isOldWorld, versionOf } from '../../../core/model/world-format/versions';
-import { runCommand } from '../../../kit/editor/commands';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { Icon } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import type { ViewCommand } from '../../../protocol/commands';
@@ -18,11 +18,7 @@ export function WorldStatus({ editor }: { editor: Editor }) {
     <div class="status">
       <Icon name={icon} />
       <span class="status-text">{text}</span>
-      {command && (
-        <button class="link" onClick={() => runCommand(editor, command)}>
-          {action}
-        </button>
-      )}
+      {command && <CommandButton kind="link" label={action!} command={command} />}
     </div>
   );
   const version = `Version ${versionOf(format.root.value)}`;

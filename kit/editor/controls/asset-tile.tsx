@@ -1,6 +1,6 @@
 import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
 import type { AssetFile } from '../../../protocol/editor';
-import { attempt, runCommand } from '../commands';
+import { runCommand } from '../commands';
 import { useFile } from '../commands/files';
 import type { Editor } from '../editor';
 import { FILE_HANDLERS } from '../extension-points';
@@ -20,15 +20,9 @@ export function AssetTile({ editor, file, ...focus }: { editor: Editor; file: As
   const kind = assetKindOf(link)!;
   const isHeard = FILE_HANDLERS.all.some((handler) => handler.isPlaying?.(editor, link));
 
-  function use({ shiftKey }: MouseEvent | KeyboardEvent): void {
-    if (shiftKey && kind === 'model') runCommand(editor, 'linkModel', link);
-    else attempt(editor, () => useFile(editor, link));
-  }
-
   return (
     <Tile
       {...focus}
-      editor={editor}
       name={fileNameOf(link)}
       path={path}
       hint={KINDS[kind].use}
@@ -36,7 +30,9 @@ export function AssetTile({ editor, file, ...focus }: { editor: Editor; file: As
       hidesPicture={isHeard}
       version={file.modified}
       draw={(isWanted) => thumbnailOf(file, editor.services, isWanted)}
-      onUse={use}
+      onUse={({ shiftKey }) =>
+        shiftKey && kind === 'model' ? runCommand(editor, 'linkModel', link) : useFile(editor, link)
+      }
       onDrop={(spot) => useFile(editor, link, spot)}
     />
   );

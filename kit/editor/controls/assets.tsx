@@ -1,16 +1,15 @@
-import { signal } from '@preact/signals';
-import { useEffect } from 'preact/hooks';
+import { signal, type Signal } from '@preact/signals';
 import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
-import type { ViewCommand } from '../../../protocol/commands';
 import { MAX_ASSETS, type AssetFile } from '../../../protocol/editor';
-import { runCommand } from '../commands';
 import type { Editor } from '../editor';
 import { call } from '../state/host';
 import { AssetTile } from './asset-tile';
+import { Button } from './button';
+import { CommandButton } from './command-button';
 import { FilterInput } from './filter-input';
-import { IconButton } from './icon';
 import { searchable } from './rows';
 import { TileGrid, type TileFocus } from './tile';
+import { useOnFocus } from './use-async';
 
 const GROUPS: Record<string, readonly AssetKind[]> = {
   All: ['model', 'image', 'panorama', 'sound', 'script'],
@@ -32,47 +31,34 @@ async function refresh(): Promise<void> {
   files.value = found.sort((a, b) => rank(a) - rank(b) || byName.compare(fileNameOf(a.path), fileNameOf(b.path)));
 }
 
-export function AssetFilter() {
-  return (
-    <FilterInput label="Filter assets" value={assetFilter.value} onChange={(text) => (assetFilter.value = text)} />
-  );
-}
-
-export function AssetActions({ editor }: { editor: Editor }) {
-  const importButton = (icon: string, label: string, command: ViewCommand) => (
-    <IconButton
-      icon={icon}
-      label={label}
-      disabled={!editor.canEdit.value}
-      onClick={() => runCommand(editor, command)}
-    />
-  );
+/** The filter field, and a drop-down of the groups that a grid can show. */
+export function AssetFilter({ label, groups, chosen }: { label: string; groups: string[]; chosen: Signal<string> }) {
+  const open = groups.includes(chosen.value) ? chosen.value : groups[0];
   return (
     <>
-      <AssetFilter />
-      <select
-        aria-label="Kind of asset"
-        value={group.value}
-        onChange={({ currentTarget }) => (group.value = currentTarget.value)}
-      >
-        {Object.keys(GROUPS).map((name) => (
+      <FilterInput label="Filter assets" value={assetFilter.value} onChange={(text) => (assetFilter.value = text)} />
+      <select aria-label={label} value={open} onChange={({ currentTarget }) => (chosen.value = currentTarget.value)}>
+        {groups.map((name) => (
           <option key={name}>{name}</option>
         ))}
       </select>
-      {importButton('new-file', 'Import Model…', 'importModel')}
-      {importButton('link', 'Link Model…', 'linkModel')}
-      <IconButton icon="refresh" label="Refresh Assets" onClick={() => void refresh()} />
+    </>
+  );
+}
+
+export function AssetActions() {
+  return (
+    <>
+      <AssetFilter label="Kind of asset" groups={Object.keys(GROUPS)} chosen={group} />
+      <CommandButton icon="new-file" label="Import Model…" command="importModel" />
+      <CommandButton icon="link" label="Link Model…" command="linkModel" />
+      <Button icon="refresh" label="Refresh Assets" onClick={refresh} />
     </>
   );
 }
 
 export function AssetGrid({ editor }: { editor: Editor }) {
-  useEffect(() => {
-    const load = (): void => void refresh();
-    load();
-    window.addEventListener('focus', load);
-    return () => window.removeEventListener('focus', load);
-  }, []);
+  useOnFocus(refresh);
 
   if (!files.value) return <p class="hint">Looking for files…</p>;
   if (!files.value.length) return <p class="hint">The workspace's models, images, sounds and scripts appear here.</p>;

@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import { Color, LinearSRGBColorSpace } from 'three';
 import { parseTyped } from '../../../core/model/components/fields';
+import { useEditor } from '../editor';
 import { DraftInput } from './draft-input';
 import { useGesture } from './gesture';
 import { store, textOf, type ControlProps } from './setting';
@@ -9,9 +10,9 @@ import { store, textOf, type ControlProps } from './setting';
 type Hsv = readonly [hue: number, saturation: number, value: number];
 
 /** A swatch that opens a color picker, and a hex field for keyboard users. */
-export function ColorControl(props: ControlProps & { id: string }) {
-  const { editor, setting, id, name = setting.field.label } = props;
-  const [gesture, live] = useGesture(props);
+export function ColorControl({ setting, id, name = setting.field.label }: ControlProps & { id: string }) {
+  const editor = useEditor();
+  const [gesture, live] = useGesture(setting);
   const [isOpen, setOpen] = useState(false);
   const canEdit = editor.canEdit.value;
   const hex = live ?? textOf(setting);
@@ -52,7 +53,7 @@ export function ColorControl(props: ControlProps & { id: string }) {
           value={hex}
           placeholder="Mixed"
           disabled={!canEdit}
-          onCommit={(typed) => store(props, parseTyped(setting.field, typed))}
+          onCommit={(typed) => store(editor, setting, parseTyped(setting.field, typed))}
         />
       </span>
       {isOpen && canEdit && (

@@ -1,37 +1,28 @@
-import type { ComponentChildren } from 'preact';
 import type { Intent } from '../../../core/model/intents';
 import type { ViewCommand } from '../../../protocol/commands';
-import { runCommand } from '../commands';
-import { Editor } from '../editor';
-import { IconButton, type IconButtonProps } from './icon';
+import { attempt, runCommand } from '../commands';
+import { useEditor } from '../editor';
+import { Button, type ButtonProps } from './button';
 
-interface Props {
-  editor: Editor;
+type Look = Omit<ButtonProps, 'onClick'>;
+
+interface Props extends Look {
   command: ViewCommand;
   argument?: string;
-  title?: string;
   /** Set for a command that changes nothing, and so also works during Play and in a read-only file. */
   onlyReads?: boolean;
-  children: ComponentChildren;
 }
 
 /** Runs a command, and is disabled while the document cannot be edited. */
-export function CommandButton({ editor, command, argument, title, onlyReads, children }: Props) {
-  const disabled = !onlyReads && !editor.canEdit.value;
+export function CommandButton({ command, argument, onlyReads, ...look }: Props) {
+  const editor = useEditor();
   const run = (): void => runCommand(editor, command, argument);
-  return (
-    <button class="button secondary" title={title} disabled={disabled} onClick={run}>
-      {children}
-    </button>
-  );
+  return onlyReads ? <Button {...look} onClick={run} /> : <EditButton {...look} edit={run} />;
 }
 
-export function EditButton({
-  editor,
-  intent,
-  disabled,
-  ...look
-}: Omit<IconButtonProps, 'onClick'> & { editor: Editor; intent: Intent }) {
-  const edit = (): void => void editor.mirror.edit(intent);
-  return <IconButton {...look} disabled={disabled || !editor.canEdit.value} onClick={edit} />;
+/** As `CommandButton`, for one edit, or for a function that leads to one. */
+export function EditButton({ edit, disabled, ...look }: Look & { edit: Intent | Intent[] | (() => unknown) }) {
+  const editor = useEditor();
+  const work = typeof edit === 'function' ? edit : () => editor.mirror.editAll([edit].flat());
+  return <Button {...look} disabled={disabled || !editor.canEdit.value} onClick={() => attempt(editor, work)} />;
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, ComponentType } from 'preact';
 import { useId } from 'preact/hooks';
 import { parseTyped, type Field } from '../../../core/model/components/fields';
+import { useEditor } from '../editor';
 import { ColorControl } from './color-control';
 import { DraftInput } from './draft-input';
 import { useNumber } from './number-control';
@@ -89,12 +90,12 @@ export function ReadingRow({ label, text }: { label: string; text: string }) {
   );
 }
 
-function Toggle(props: WithId) {
-  const { editor, setting, id, name } = props;
+function Toggle({ setting, id, name }: WithId) {
+  const editor = useEditor();
   const flip = (event: Event): void => {
     // The checkbox shows the document's value, so it stays as it is if the host refuses.
     event.preventDefault();
-    void store(props, !setting.value);
+    void store(editor, setting, !setting.value);
   };
   return (
     <input
@@ -109,8 +110,8 @@ function Toggle(props: WithId) {
   );
 }
 
-function Choice(props: WithId) {
-  const { editor, setting, id, name, intercept } = props;
+function Choice({ setting, id, name, intercept }: WithId) {
+  const editor = useEditor();
   const { options = {}, keptOptions = [] } = setting.field;
   const value = textOf(setting);
 
@@ -119,7 +120,7 @@ function Choice(props: WithId) {
     // Puts the stored option back, since the host may refuse the new one.
     const showStored = (): void => void (select.value = select.dataset.stored!);
     if (intercept?.(option)) showStored();
-    else void store(props, option).then(() => requestAnimationFrame(showStored));
+    else void store(editor, setting, option).then(() => requestAnimationFrame(showStored));
   }
 
   return (
@@ -147,8 +148,8 @@ function Choice(props: WithId) {
   );
 }
 
-function Text(props: WithId) {
-  const { editor, setting, id, name } = props;
+function Text({ setting, id, name }: WithId) {
+  const editor = useEditor();
   return (
     <span class="control">
       <DraftInput
@@ -158,7 +159,7 @@ function Text(props: WithId) {
         placeholder={setting.value === undefined ? 'Mixed' : undefined}
         hasLines={setting.field.hasLines}
         disabled={!editor.canEdit.value}
-        onCommit={(typed) => store(props, parseTyped(setting.field, typed))}
+        onCommit={(typed) => store(editor, setting, parseTyped(setting.field, typed))}
       />
     </span>
   );

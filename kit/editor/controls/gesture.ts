@@ -2,8 +2,9 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { FieldValue } from '../../../core/model/components/fields';
 import type { Mirror } from '../../../viewer/mirror';
+import { useEditor } from '../editor';
 import { captureInput } from '../tools/pointer';
-import { commit, type ControlProps, type Setting } from './setting';
+import { commit, type Setting } from './setting';
 
 type Change = (start: FieldValue) => FieldValue;
 
@@ -88,9 +89,10 @@ class Gesture {
 }
 
 /** @returns The gesture, and the text to show while it lasts. */
-export function useGesture({ editor, setting }: ControlProps): [Gesture, string | undefined] {
+export function useGesture(setting: Setting): [Gesture, string | undefined] {
+  const { mirror } = useEditor();
   const [text, setText] = useState<string>();
-  const gesture = useMemo(() => new Gesture(editor.mirror, setting, setText), []);
+  const gesture = useMemo(() => new Gesture(mirror, setting, setText), []);
   gesture.setting = setting;
   useEffect(() => () => gesture.cancel(), []);
   return [gesture, text];

@@ -39,31 +39,3 @@ export function Icon({ name }: { name: string }) {
     </svg>
   );
 }
-
-export interface IconButtonProps {
-  icon: string;
-  label: string;
-  /** Shown beside the icon. */
-  text?: string;
-  shortcut?: string;
-  pressed?: boolean;
-  disabled?: boolean;
-  onClick: () => void;
-}
-
-export function IconButton({ icon, label, text, shortcut, pressed, disabled, onClick }: IconButtonProps) {
-  const title = shortcut ? `${label} (${shortcut})` : label;
-  return (
-    <button
-      class="icon-button"
-      title={title}
-      aria-label={label}
-      aria-pressed={pressed}
-      disabled={disabled}
-      onClick={onClick}
-    >
-      <Icon name={icon} />
-      {text && <span class="button-text">{text}</span>}
-    </button>
-  );
-}

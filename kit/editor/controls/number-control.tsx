@@ -1,6 +1,7 @@
 import { useRef } from 'preact/hooks';
 import { clamped, parseCalculated, stepOf } from '../../../core/model/components/fields';
 import { shortestText } from '../../../core/model/components/number-text';
+import { useEditor } from '../editor';
 import { DraftInput } from './draft-input';
 import { useGesture } from './gesture';
 import { store, textOf, type ControlProps } from './setting';
@@ -14,10 +15,10 @@ const speedFactorOf = ({ shiftKey, ctrlKey, metaKey }: PointerEvent | KeyboardEv
   shiftKey ? 0.1 : ctrlKey || metaKey ? 10 : 1;
 
 /** A number's text field, and the attributes of the label or strip that scrubs it. */
-export function useNumber(props: ControlProps, id: string, placeholder = 'Mixed') {
-  const { editor, setting, name } = props;
+export function useNumber({ setting, name }: ControlProps, id: string, placeholder = 'Mixed') {
+  const editor = useEditor();
   const { field } = setting;
-  const [gesture, live] = useGesture(props);
+  const [gesture, live] = useGesture(setting);
   const wasDragged = useRef(false);
   const canEdit = editor.canEdit.value;
 
@@ -65,7 +66,7 @@ export function useNumber(props: ControlProps, id: string, placeholder = 'Mixed'
       value={live ?? textOf(setting)}
       placeholder={setting.value === undefined ? placeholder : undefined}
       disabled={!canEdit}
-      onCommit={(typed) => store(props, parseCalculated(field, typed))}
+      onCommit={(typed) => store(editor, setting, parseCalculated(field, typed))}
       onIdleKey={onKeyDown}
       onRelease={() => gesture.finishKeys()}
     />

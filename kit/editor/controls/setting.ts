@@ -18,7 +18,6 @@ export interface Setting {
 }
 
 export interface ControlProps {
-  editor: Editor;
   setting: Setting;
   /** The accessible name, where the field's label would not be unique. */
   name?: string;
@@ -48,13 +47,10 @@ export function settingOf<T>(
   };
 }
 
-/** A field of one target, which one intent changes. */
-export const singleSetting = (field: Field, value: FieldValue, write: (value: FieldValue) => Intent): Setting => ({
-  field,
-  value,
-  show: plainly,
-  intents: (next) => [write(next(value))],
-});
+/** A field of one target. */
+export function singleSetting(field: Field, value: FieldValue, write: (to: FieldValue) => Intent | Intent[]): Setting {
+  return { field, value, show: plainly, intents: (next) => [write(next(value))].flat() };
+}
 
 /** A value that is not in the document, such as a tool's option. */
 export function looseSetting(field: Field, value: FieldValue, keep: (value: FieldValue) => void): Setting {
@@ -92,6 +88,4 @@ export function settingAsShown<T extends { values: Values }>(
 export const textOf = (setting: Setting): string => (setting.value === undefined ? '' : setting.show(setting.value));
 
 /** Gives every selected node the value, as one undo step. */
-export function store({ editor, setting }: ControlProps, value: FieldValue): Promise<unknown> {
-  return commit(editor.mirror, setting, () => value);
-}
+export const store = ({ mirror }: Editor, setting: Setting, value: FieldValue) => commit(mirror, setting, () => value);

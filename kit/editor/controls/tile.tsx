@@ -1,8 +1,9 @@
 import { Fragment, type ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { attempt } from '../commands';
-import type { Editor } from '../editor';
+import { useEditor } from '../editor';
 import { snappedSpotAt } from '../ground';
+import { poseAt, type Placeable } from '../tools/placement';
 import { trackDrag } from '../tools/pointer';
 import type { Spot } from '../tools/resting';
 import { Icon } from './icon';
@@ -15,7 +16,6 @@ export interface TileFocus {
 }
 
 interface Props extends TileFocus {
-  editor: Editor;
   name: string;
   /** The tooltip shows `path`, and then `hint`. */
   path: string;
@@ -30,16 +30,17 @@ interface Props extends TileFocus {
   version: number;
   draw: (isWanted: () => boolean) => Promise<SmallPicture>;
   /** A click or Space. */
-  onChoose?: () => void;
+  onChoose?: () => unknown;
   /** A double click or Enter. */
-  onUse: (event: MouseEvent | KeyboardEvent) => void;
-  /** Called as the tile is dragged, and without an event when the drag ends. */
-  onCarry?: (event?: PointerEvent) => void;
+  onUse: (event: MouseEvent | KeyboardEvent) => unknown;
+  /** What a drag shows in the viewport. It is asked for once the pointer is there. */
+  placeable?: () => Placeable;
   onDrop?: (spot: Spot) => unknown;
 }
 
 export function Tile(props: Props) {
-  const { editor, name, path, hint, icon, badge, mark, isCurrent, onChoose, onUse, onCarry } = props;
+  const { name, path, hint, icon, badge, mark, isCurrent, onChoose, onUse, placeable, onDrop } = props;
+  const editor = useEditor();
   const tile = useRef<HTMLDivElement>(null);
   const [picture, setPicture] = useState<SmallPicture>({});
   const [held, setHeld] = useState<{ left: string; top: string }>();
@@ -59,16 +60,19 @@ export function Tile(props: Props) {
   }, [props.version]);
 
   function drag(press: PointerEvent): void {
-    const { onDrop } = props;
     if (press.button !== 0 || !onDrop) return;
+    const { placement, canEdit } = editor;
+    let carried: Placeable | undefined;
     trackDrag(press, {
       move(event) {
         setHeld({ left: `${event.clientX}px`, top: `${event.clientY}px` });
-        onCarry?.(event);
+        const spot = placeable && canEdit.peek() && snappedSpotAt(editor, event);
+        if (spot) placement.preview((carried ??= placeable()), poseAt(spot.point), spot);
+        else if (placeable) placement.ghost.hide();
       },
       end(event) {
         setHeld(undefined);
-        onCarry?.();
+        if (placeable) placement.ghost.hide();
         const spot = event && snappedSpotAt(editor, event);
         if (!spot) return;
         // Shortcuts should now act on the node that was dropped.
@@ -78,11 +82,14 @@ export function Tile(props: Props) {
     });
   }
 
+  const choose = (): void => attempt(editor, () => onChoose?.());
+  const use = (event: MouseEvent | KeyboardEvent): void => attempt(editor, () => onUse(event));
+
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Enter') onUse(event);
+    if (event.key === 'Enter') use(event);
     if (event.key !== ' ' || !onChoose) return;
     event.preventDefault();
-    onChoose();
+    choose();
   }
 
   const showsIcon = props.hidesPicture || (!picture.canvas && !picture.problem);
@@ -97,8 +104,8 @@ export function Tile(props: Props) {
       title={[path, picture.size, picture.problem ?? hint].filter(Boolean).join('\n')}
       onFocus={props.onFocus}
       onPointerDown={drag}
-      onClick={onChoose}
-      onDblClick={onUse}
+      onClick={choose}
+      onDblClick={use}
       onKeyDown={onKeyDown}
     >
       <span class="asset-picture">{showsIcon ? <Icon name={icon} /> : <Thumbnail picture={picture} />}</span>

@@ -13,3 +13,12 @@ export function useAsync<T>(key: unknown, load: () => Promise<T | undefined>): T
   }, [key]);
   return loaded?.key === key ? loaded?.value : undefined;
 }
+
+/** Calls `load` now, for each new key, and whenever the user comes back to this tab. */
+export function useOnFocus(load: () => unknown, key?: unknown): void {
+  useEffect(() => {
+    load();
+    window.addEventListener('focus', load);
+    return () => window.removeEventListener('focus', load);
+  }, [key]);
+}

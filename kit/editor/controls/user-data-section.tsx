@@ -8,9 +8,10 @@ import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
 import { ENTRY_BUTTONS, type Inspected } from '../extension-points';
 import { setOpen } from '../state/folds';
+import { Button } from './button';
+import { EditButton } from './command-button';
 import { InputError } from './draft-input';
 import { FieldRow } from './field-row';
-import { IconButton } from './icon';
 import { Section } from './section';
 import { settingOf } from './setting';
 
@@ -49,7 +50,6 @@ export function EntriesSection({ inspected, entries }: Props) {
   const [isAdding, setAdding] = useState(false);
   /** The entry that was added last, with its value until the document has it. */
   const [added, setAdded] = useState<{ key: string; initial?: Json }>();
-  const disabled = !editor.canEdit.value;
   // The new row shows before the host answers, and stays last, so that it keeps the focus while the user types.
   const others = entries.keys.filter((key) => key !== added?.key);
   const keys =
@@ -74,18 +74,13 @@ export function EntriesSection({ inspected, entries }: Props) {
   }
 
   return (
-    <Section
-      title={title}
-      action={<IconButton icon="add" label="Add Entry" disabled={disabled} onClick={startAdding} />}
-    >
+    <Section title={title} action={<EditButton icon="add" label="Add Entry" edit={startAdding} />}>
       {keys.map((key) => {
         const valueOf = (node: Node): Json => entries.valueOf(node, key) ?? added?.initial ?? null;
         const [type, name] = [typeOfEntries(nodes.map(valueOf)), `${prefix}.${key}`];
-        const remove = (): void => void editor.mirror.editAll(intents(nodes, key, undefined));
         return (
           <FieldRow
             key={key}
-            editor={editor}
             name={name}
             setting={settingOf(
               type.field(key),
@@ -97,16 +92,16 @@ export function EntriesSection({ inspected, entries }: Props) {
             action={
               <span class="actions">
                 {nodes.length === 1 &&
-                  ENTRY_BUTTONS.all.map((Button, i) => (
-                    <Button key={i} node={nodes[0]!} entry={key} value={valueOf(nodes[0]!)} name={name} />
+                  ENTRY_BUTTONS.all.map((Part, i) => (
+                    <Part key={i} node={nodes[0]!} entry={key} value={valueOf(nodes[0]!)} name={name} />
                   ))}
-                <IconButton icon="close" label={`Remove ${name}`} disabled={disabled} onClick={remove} />
+                <EditButton icon="close" label={`Remove ${name}`} edit={intents(nodes, key, undefined)} />
               </span>
             }
           />
         );
       })}
-      {isAdding && !disabled ? (
+      {isAdding && editor.canEdit.value ? (
         <NewEntry inspected={inspected} entries={entries} onAdd={add} onCancel={() => setAdding(false)} />
       ) : (
         !keys.length && <p class="summary">Values for your own code go here.</p>
@@ -158,7 +153,7 @@ function NewEntry({ inspected: { format, nodes }, entries, onAdd, onCancel }: Ne
           <option key={label}>{label}</option>
         ))}
       </select>
-      <IconButton icon="check" label="Create Entry" shortcut="Enter" onClick={add} />
+      <Button icon="check" label="Create Entry" shortcut="Enter" onClick={add} />
       <InputError text={problem} />
     </div>
   );

@@ -6,6 +6,7 @@ import type { Handle } from '../../../core/document/record-tree';
 import { toRadians, type Pose, type Vec3 } from '../../../core/model/nodes/transform';
 import type { BuildServices } from '../../../core/scene/objects/builder';
 import type { Viewport } from '../../../viewer/viewport';
+import type { Editor } from '../editor';
 import { Ghost } from './ghost';
 import { restingPose, type Target } from './resting';
 
@@ -48,6 +49,13 @@ export class Placement {
     const bounds = await this.ghost.measure(placeable.content);
     return placeable.place([restingPose(this.viewport.view, bounds, pose, target)]);
   }
+}
+
+/** Gives it to the Scatter brush if that is active, and otherwise to the Place tool. */
+export function takeUp({ placement, flight, toolbox }: Editor, placeable: Placeable): void {
+  placement.chosen.value = placeable;
+  flight.isOn.value = false;
+  if (toolbox.active.peek()?.id !== 'scatter') toolbox.activate('place');
 }
 
 /** @param yaw In degrees. @param up The normal of a surface to lean with. */

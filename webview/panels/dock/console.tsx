@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import { Button } from '../../../kit/editor/controls/button';
+import { Icon } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import { CONSOLE_ERROR_TEXT } from '../../../kit/editor/extension-points';
 import type { LogLine } from '../../../kit/editor/state/log';
@@ -44,11 +45,7 @@ export function Console({ editor: { log, selection, mirror } }: { editor: Editor
                 {line.count}
               </span>
             )}
-            {exists(line) && (
-              <button class="link" onClick={() => selection.select(line.node)}>
-                Select
-              </button>
-            )}
+            {exists(line) && <Button kind="link" label="Select" onClick={() => selection.select(line.node)} />}
           </div>
         ))}
       </div>
@@ -58,6 +55,6 @@ export function Console({ editor: { log, selection, mirror } }: { editor: Editor
 
 export function ConsoleActions({ editor: { log } }: { editor: Editor }) {
   return (
-    <IconButton icon="clear-all" label="Clear Console" disabled={!log.lines.value.length} onClick={() => log.clear()} />
+    <Button icon="clear-all" label="Clear Console" disabled={!log.lines.value.length} onClick={() => log.clear()} />
   );
 }

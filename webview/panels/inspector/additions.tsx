@@ -4,21 +4,19 @@ import { ADD_BUTTONS, type Inspected } from '../../../kit/editor/extension-point
 
 /** The foot of the inspector: buttons for the commonest components, and a list of them all. */
 export function Additions({ inspected }: { inspected: Inspected }) {
-  const { editor, format, nodes } = inspected;
+  const { format, nodes } = inspected;
   const addable = addableTo(format, nodes);
   if (!addable.length) return null;
   return (
     <div class="additions">
-      {ADD_BUTTONS.all.map((Button, i) => (
-        <Button key={i} inspected={inspected} addable={addable} />
+      {ADD_BUTTONS.all.map((Part, i) => (
+        <Part key={i} inspected={inspected} addable={addable} />
       ))}
       <CommandButton
-        editor={editor}
+        label="More…"
         command="addComponent"
         title={`Add ${addable.map(({ label }) => label).join(', ')}`}
-      >
-        More…
-      </CommandButton>
+      />
     </div>
   );
 }

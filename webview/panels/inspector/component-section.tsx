@@ -7,11 +7,12 @@ import { isNodeField, toggle, type FieldValue } from '../../../core/model/compon
 import type { Switch } from '../../../core/model/components/traits';
 import type { Intent } from '../../../core/model/intents';
 import { nodeFor } from '../../../core/model/nodes/format';
+import { EditButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { PathTools } from '../../../kit/editor/controls/path-tools';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import { settingAsShown, settingOf } from '../../../kit/editor/controls/setting';
+import { useOnFocus } from '../../../kit/editor/controls/use-async';
 import { COMPONENT_BUTTONS, type Inspected } from '../../../kit/editor/extension-points';
 import { assets, call } from '../../../kit/editor/state/host';
 import type { LinkedFiles } from '../../../kit/editor/state/linked-files';
@@ -62,10 +63,10 @@ export function ComponentSection({ inspected, component }: Props) {
       ({ values }) => Object.keys(seeds).some((name) => Number(values[name]) > 0),
       (alike, isOn) => Object.entries(seeds).flatMap(([name, seed]) => setField(alike, name, isOn ? seed : 0)),
     );
-    return <FieldRow key={label} editor={editor} setting={setting} />;
+    return <FieldRow key={label} setting={setting} />;
   };
-  const remove = (): void =>
-    void editor.mirror.editAll(carriers.map(({ node }) => ({ kind: 'removeComponent', node, component: key })));
+  const removal = carriers.map(({ node }): Intent => ({ kind: 'removeComponent', node, component: key }));
+  const canRemove = !component.isImplied?.(format, nodes[0]!);
 
   const rowsUnder = (group: string | undefined) =>
     Object.entries(fields).flatMap(([name, declared]) => {
@@ -76,18 +77,11 @@ export function ComponentSection({ inspected, component }: Props) {
       if (!isShown(field)) return rows;
       const setting = settingAsShown(field, name, carriers, (alike, value) => setField(alike, name, value));
       if (isNodeField(field)) return [...rows, <NodeRow key={name} inspected={inspected} setting={setting} />];
-      return [...rows, <FieldRow key={name} editor={editor} setting={setting} />];
+      return [...rows, <FieldRow key={name} setting={setting} />];
     });
 
   return (
-    <Section
-      title={label}
-      action={
-        !component.isImplied?.(format, nodes[0]!) && (
-          <IconButton icon="trash" label={`Remove ${label}`} disabled={!editor.canEdit.value} onClick={remove} />
-        )
-      }
-    >
+    <Section title={label} action={canRemove && <EditButton icon="trash" label={`Remove ${label}`} edit={removal} />}>
       {summary && <p class="summary">{summary}</p>}
       {problems.map((problem) => problem && <p class="summary warning">{problem}</p>)}
       {Buttons && <Buttons inspected={inspected} />}
@@ -104,21 +98,18 @@ export function ComponentSection({ inspected, component }: Props) {
 /** Read again when the file changes, and when the user comes back to this tab, in case no watcher reaches it. */
 function useLinkedText(links: LinkedFiles, path: string | undefined): { text?: string; problem?: string } {
   const [read, setRead] = useState<{ path?: string; text?: string; problem?: string }>({});
+  const load = (): void => {
+    if (!path) return;
+    assets
+      .read(path)
+      .then((bytes) => setRead({ path, text: decodeFile(bytes).text }))
+      .catch((error: unknown) => setRead({ path, problem: messageOf(error) }));
+  };
+  useOnFocus(load, path);
   useEffect(() => {
     if (!path) return;
-    const load = (): void =>
-      void assets
-        .read(path)
-        .then((bytes) => setRead({ path, text: decodeFile(bytes).text }))
-        .catch((error: unknown) => setRead({ path, problem: messageOf(error) }));
-    load();
     void call('watch', [path]);
-    const unfollow = links.latest.subscribe((changed) => changed.includes(path) && load());
-    window.addEventListener('focus', load);
-    return () => {
-      unfollow();
-      window.removeEventListener('focus', load);
-    };
+    return links.latest.subscribe((changed) => changed.includes(path) && load());
   }, [links, path]);
   return read.path === path ? read : {};
 }

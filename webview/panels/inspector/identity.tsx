@@ -40,7 +40,6 @@ export function Identity({ inspected }: { inspected: Inspected }) {
       {common.map(({ key, label }) => (
         <FieldRow
           key={key}
-          editor={editor}
           setting={settingOf(
             toggle({ label, default: false }),
             flagged,

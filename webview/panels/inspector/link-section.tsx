@@ -42,21 +42,18 @@ export function LinkSection({ inspected: { editor, format, nodes } }: { inspecte
               ))}
             </select>
             <EditButton
-              editor={editor}
               icon="discard"
               label="Reset Part"
               disabled={overrideIndex(node, part) < 0}
-              intent={intent('reset')}
+              edit={intent('reset')}
             />
           </div>
           <FieldRow
-            editor={editor}
             name="Part Visible"
             setting={singleSetting(visible, part.visible ?? true, (on) => intent({ visible: on === true }))}
           />
           <TransformRows
             key={part.i}
-            editor={editor}
             prefix="Part "
             order="XYZ"
             parts={TRANSFORM_PARTS}
@@ -69,7 +66,6 @@ export function LinkSection({ inspected: { editor, format, nodes } }: { inspecte
               {part.weights.map(([morph, current]) => (
                 <FieldRow
                   key={morph}
-                  editor={editor}
                   setting={singleSetting(weightField(morph), current, (to) => intent({ morph, weight: Number(to) }))}
                 />
               ))}

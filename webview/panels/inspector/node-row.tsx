@@ -1,8 +1,9 @@
 import type { NodeField } from '../../../core/model/components/fields';
 import { NodeNames } from '../../../core/model/components/node-names';
 import { labelOf } from '../../../core/model/nodes/format';
+import { Button } from '../../../kit/editor/controls/button';
 import { tooltipOf } from '../../../kit/editor/controls/field-row';
-import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import { Icon } from '../../../kit/editor/controls/icon';
 import { store, type Setting } from '../../../kit/editor/controls/setting';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { choose } from '../../../kit/editor/state/host';
@@ -22,7 +23,7 @@ export function NodeRow({ inspected, setting }: { inspected: Inspected; setting:
       return { label: reference, description, reference };
     });
     const chosen = await choose(label, [{ label: pick.none, reference: '' }, ...choices]);
-    if (chosen) await store({ editor, setting }, chosen.reference);
+    if (chosen) await store(editor, setting, chosen.reference);
   }
 
   return (
@@ -34,7 +35,7 @@ export function NodeRow({ inspected, setting }: { inspected: Inspected; setting:
         <Icon name="search" />
       </button>
       {target && (
-        <IconButton icon="target" label={`Select ${shown}`} onClick={() => editor.selection.select(target.handle)} />
+        <Button icon="target" label={`Select ${shown}`} onClick={() => editor.selection.select(target.handle)} />
       )}
     </div>
   );

@@ -1,10 +1,12 @@
 import { useState } from 'preact/hooks';
 import type { JsonObject } from '../../../core/document/json';
+import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
 import { countUsers, uuidAt } from '../../../core/model/properties/entries';
 import type { PropertyGroup } from '../../../core/model/properties/property';
 import type { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { handlesOf } from '../../../kit/editor/commands/guards';
+import { EditButton } from '../../../kit/editor/controls/command-button';
 import { ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import type { Inspected } from '../../../kit/editor/extension-points';
@@ -18,7 +20,7 @@ interface Props {
 
 /** The section of a property group that all the selected nodes have, generated from its declaration. */
 export function PropertyGroupSection({ inspected, propertyGroup }: Props) {
-  const { editor, format, nodes } = inspected;
+  const { format, nodes } = inspected;
   const [chosenSlot, setSlot] = useState(0);
   const slots = commonSlots(inspected, propertyGroup);
   const slot = chosenSlot < slots.length ? chosenSlot : 0;
@@ -29,7 +31,7 @@ export function PropertyGroupSection({ inspected, propertyGroup }: Props) {
     targets.set(subject?.value, subject && { node: node.handle, subject });
   }
   const address = { propertyGroup: propertyGroup.key, slot };
-  const scope = { editor, address, targets: [...targets.values()].filter((one) => !!one) };
+  const scope = { address, targets: [...targets.values()].filter((one) => !!one) };
 
   return (
     <Section title={propertyGroup.label} startsFolded={propertyGroup.startsFolded}>
@@ -107,25 +109,23 @@ function Rows({ scope, properties }: { scope: Scope; properties: Named[] }) {
 }
 
 /** Warns that other nodes share the material or geometry, and offers Make Unique. */
-function Sharing({ inspected: { editor, format, nodes }, propertyGroup, slot }: Props & { slot: number }) {
+function Sharing({ inspected: { format, nodes }, propertyGroup, slot }: Props & { slot: number }) {
   const users = countUsers(format, propertyGroup.key);
   const uuids = new Set(nodes.map((node) => uuidAt(node, propertyGroup.key, slot)));
   const reached = [...uuids].reduce((sum: number, uuid) => sum + (users.get(uuid) ?? 0), 0);
   if (reached <= uuids.size) return null;
-  const makeUnique = (): void =>
-    void editor.mirror.edit({ kind: 'makeUnique', nodes: handlesOf(nodes), propertyGroup: propertyGroup.key, slot });
+  const edit: Intent = { kind: 'makeUnique', nodes: handlesOf(nodes), propertyGroup: propertyGroup.key, slot };
+  const title = `Give each selected node a ${propertyGroup.key} of its own`;
   return (
     <p class="summary sharing">
       <span>Shared by {reached.toLocaleString('en-US')} nodes</span>
-      <button
-        class="link"
-        aria-label={`Make Unique ${propertyGroup.label}`}
-        title={`Give each selected node a ${propertyGroup.key} of its own`}
-        disabled={!editor.canEdit.value}
-        onClick={makeUnique}
-      >
-        Make Unique
-      </button>
+      <EditButton
+        kind="link"
+        label={`Make Unique ${propertyGroup.label}`}
+        text="Make Unique"
+        title={title}
+        edit={edit}
+      />
     </p>
   );
 }

@@ -7,12 +7,11 @@ import type { Property, Subject } from '../../../core/model/properties/property'
 import { readImage } from '../../../kit/editor/commands/assign';
 import { FieldRow, VectorRow } from '../../../kit/editor/controls/field-row';
 import { settingOf, type ControlProps } from '../../../kit/editor/controls/setting';
-import type { Editor } from '../../../kit/editor/editor';
+import { useEditor } from '../../../kit/editor/editor';
 import { pickFile } from '../../../kit/editor/state/host';
 
 /** The materials, geometries or textures being edited, each with one node that uses it. */
 export interface Scope {
-  editor: Editor;
   address: Address;
   targets: readonly { node: Handle; subject: Subject }[];
   /** The prefix of each accessible name. */
@@ -34,18 +33,19 @@ export function commonProperties({ targets }: Scope): Named[] {
   });
 }
 
-function controlFor({ editor, address, targets, owner }: Scope, [name, property]: Named): ControlProps {
+function controlFor({ address, targets, owner }: Scope, [name, property]: Named): ControlProps {
   const setting = settingOf(
     property,
     targets,
     ({ subject }) => subject.properties[name]!.read(subject),
     (alike, value) => [{ kind: 'property', nodes: alike.map(({ node }) => node), ...address, property: name, value }],
   );
-  return { editor, setting, name: owner && `${owner} ${property.label}` };
+  return { setting, name: owner && `${owner} ${property.label}` };
 }
 
 /** Asks for a file and puts it in a slot. `problem` says why the last one was not used. */
-export function useImageChooser({ editor, address, targets }: Scope) {
+export function useImageChooser({ address, targets }: Scope) {
+  const editor = useEditor();
   const [problem, setProblem] = useState<string>();
 
   async function choose(name: string): Promise<void> {

@@ -6,7 +6,7 @@ import { singleSetting } from '../../../kit/editor/controls/setting';
 import type { Inspected } from '../../../kit/editor/extension-points';
 
 /** How the whole scene is drawn, which its root holds. */
-export function RenderSection({ inspected: { editor, format } }: { inspected: Inspected }) {
+export function RenderSection({ inspected: { format } }: { inspected: Inspected }) {
   const values: Values = renderValues(format);
   const undrawn = undrawnRenderSettings(format);
   const settingFor = (setting: string, field: Field) =>
@@ -16,7 +16,7 @@ export function RenderSection({ inspected: { editor, format } }: { inspected: In
       {Object.entries<Field>(RENDER_FIELDS)
         .filter(([, field]) => field.shown?.(values) ?? true)
         .map(([name, field]) => (
-          <FieldRow key={name} editor={editor} setting={settingFor(name, field)} />
+          <FieldRow key={name} setting={settingFor(name, field)} />
         ))}
       {undrawn.length > 0 && (
         <Group title="Kept, not drawn" startsFolded={false}>

@@ -10,15 +10,16 @@ import { FieldRow, tooltipOf } from '../../../kit/editor/controls/field-row';
 import { Icon } from '../../../kit/editor/controls/icon';
 import { settingOf } from '../../../kit/editor/controls/setting';
 import { Thumbnail, useThumbnail } from '../../../kit/editor/controls/thumbnail';
+import { useEditor } from '../../../kit/editor/editor';
 import { commonProperties, PropertyRow, useImageChooser, type Named, type Scope } from './property-rows';
 
 /** A texture slot: its picture, which opens its settings, or a button that fills it. */
 export function TextureRow({ scope, named: [name, property] }: { scope: Scope; named: Named }) {
-  const { editor, address, targets } = scope;
+  const { address, targets } = scope;
   const { label } = property;
   const [isOpen, setOpen] = useState(false);
   const { choose, problem } = useImageChooser(scope);
-  const disabled = !editor.canEdit.value;
+  const disabled = !useEditor().canEdit.value;
 
   const textures = targets.flatMap(({ node, subject: owner }) => {
     const subject = textureIn(owner, owner.properties[name]!);
@@ -53,7 +54,7 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
             <span class="slot-name truncated">{!isUsed ? 'Choose…' : targets.length > 1 ? 'Mixed' : 'Missing'}</span>
           </button>
         )}
-        {isUsed && <EditButton editor={editor} icon="close" label={`Clear ${label}`} intent={clear} />}
+        {isUsed && <EditButton icon="close" label={`Clear ${label}`} edit={clear} />}
       </div>
       {problem}
       {texture && isOpen && (
@@ -64,16 +65,14 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
             <div>
               <p class="summary">{picture.size}</p>
               <p class="summary">{pathOf(texture) ? `Linked to ${pathOf(texture)}` : 'Embedded'}</p>
-              <button class="link" aria-label={`Replace ${label}`} disabled={disabled} onClick={() => choose(name)}>
-                Replace…
-              </button>
+              <EditButton kind="link" label={`Replace ${label}`} text="Replace…" edit={() => choose(name)} />
             </div>
           </div>
           {isHdrPath(pathOf(texture)) && (
             <p class="summary">ObjectLoader cannot read HDR files, so your page must load this one itself.</p>
           )}
           <TextureSettings
-            scope={{ editor, address: { ...address, texture: name }, targets: textures, owner: label }}
+            scope={{ address: { ...address, texture: name }, targets: textures, owner: label }}
             canFlip={property.image !== 'panorama'}
           />
         </div>
@@ -83,7 +82,7 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
 }
 
 function TextureSettings({ scope, canFlip }: { scope: Scope; canFlip: boolean }) {
-  const { editor, targets, owner } = scope;
+  const { targets, owner } = scope;
   const { texture: property = '', ...address } = scope.address;
   const properties = commonProperties(scope);
   const first = targets[0]!.subject;
@@ -101,7 +100,7 @@ function TextureSettings({ scope, canFlip }: { scope: Scope; canFlip: boolean })
       {properties.map((named) => (
         <PropertyRow key={named[0]} scope={scope} named={named} among={properties} />
       ))}
-      {canFlip && file.url && <FieldRow editor={editor} setting={flip} name={`${owner} Flip Y`} />}
+      {canFlip && file.url && <FieldRow setting={flip} name={`${owner} Flip Y`} />}
     </>
   );
 }

@@ -1,12 +1,19 @@
 import { number } from '../../../core/model/components/fields';
 import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
-import type { EulerOrder, Transform, TransformChange, TransformPart } from '../../../core/model/nodes/transform';
-import { toDegrees, toRadians, TRANSFORM_PARTS, transformFrom } from '../../../core/model/nodes/transform';
+import {
+  toDegrees,
+  toRadians,
+  TRANSFORM_PARTS,
+  transformFrom,
+  type EulerOrder,
+  type Transform,
+  type TransformChange,
+  type TransformPart,
+} from '../../../core/model/nodes/transform';
 import { VectorRow } from '../../../kit/editor/controls/field-row';
 import { Section } from '../../../kit/editor/controls/section';
 import { settingOf } from '../../../kit/editor/controls/setting';
-import type { Editor } from '../../../kit/editor/editor';
 import type { Inspected } from '../../../kit/editor/extension-points';
 
 const asItIs = (value: number): number => value;
@@ -21,7 +28,7 @@ const PARTS = {
 const MAX_LIVE_POSES = 500;
 
 export function TransformSection({ inspected }: { inspected: Inspected }) {
-  const { editor, format, nodes } = inspected;
+  const { format, nodes } = inspected;
   const parts = TRANSFORM_PARTS.filter((part) => nodes.every((node) => format.can(node, part)));
   if (!parts.length) return null;
   const placed = nodes.map((node): Placed => ({
@@ -42,7 +49,6 @@ interface Placed {
 }
 
 interface RowsProps {
-  editor: Editor;
   placed: readonly Placed[];
   parts: readonly TransformPart[];
   order: EulerOrder;
@@ -52,7 +58,7 @@ interface RowsProps {
   scaleIsSize?: boolean;
 }
 
-export function TransformRows({ editor, placed, parts, order, prefix = '', scaleIsSize }: RowsProps) {
+export function TransformRows({ placed, parts, order, prefix = '', scaleIsSize }: RowsProps) {
   const looks = scaleIsSize ? { ...PARTS, scale: { ...PARTS.position, label: 'Size' } } : PARTS;
   function axisOf(part: TransformPart, axis: number) {
     const { label, unit, step, decimals, shown, stored } = looks[part];
@@ -68,19 +74,15 @@ export function TransformRows({ editor, placed, parts, order, prefix = '', scale
     );
   }
 
-  return (
-    <>
-      {parts.map((part) => (
-        <VectorRow
-          key={part}
-          label={looks[part].label}
-          unit={looks[part].unit}
-          hint={part === 'rotation' ? `Degrees, in ${order} order` : undefined}
-          axes={[0, 1, 2].map((axis) => ({ editor, setting: axisOf(part, axis) }))}
-        />
-      ))}
-    </>
-  );
+  return parts.map((part) => (
+    <VectorRow
+      key={part}
+      label={looks[part].label}
+      unit={looks[part].unit}
+      hint={part === 'rotation' ? `Degrees, in ${order} order` : undefined}
+      axes={[0, 1, 2].map((axis) => ({ setting: axisOf(part, axis) }))}
+    />
+  ));
 }
 
 /** The stored transform, or during Play the simulated one. */

@@ -1,3 +1,4 @@
+import { Button } from '../../../kit/editor/controls/button';
 import { Icon } from '../../../kit/editor/controls/icon';
 import { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
@@ -12,9 +13,7 @@ export function GitStatusBanner({ editor: { gitStatus, isDeleted } }: { editor: 
     <div class="git-banner" role="status">
       <Icon name={icon} />
       <span>{text}</span>
-      <button class="button" onClick={() => void call(action)}>
-        {button}
-      </button>
+      <Button kind="primary" label={button} onClick={() => call(action)} />
     </div>
   );
   const { isUnmerged, isOldVersion } = gitStatus.value;

@@ -1,6 +1,7 @@
 import { labelOf } from '../../../core/model/nodes/format';
-import { runCommand } from '../../../kit/editor/commands';
-import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import { Button } from '../../../kit/editor/controls/button';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
+import { Icon } from '../../../kit/editor/controls/icon';
 import { Parts } from '../../../kit/editor/controls/parts';
 import type { Editor } from '../../../kit/editor/editor';
 import { VIEWPORT_STATUS } from '../../../kit/editor/extension-points';
@@ -15,7 +16,7 @@ export function Modes({ editor }: { editor: Editor }) {
     <div class="status">
       <Icon name={icon} />
       <span class="status-text">{text}</span>
-      <IconButton icon="close" label={exit} onClick={() => runCommand(editor, command)} />
+      <CommandButton icon="close" label={exit} command={command} onlyReads />
     </div>
   );
   const subject = selection.node.value ? labelOf(mirror.format.value!, selection.node.value) : 'the next selection';
@@ -48,7 +49,7 @@ function Progress({ editor }: { editor: Editor }) {
     <div class="status">
       <Icon name={isBusy ? 'loading codicon-modifier-spin' : state === 'paused' ? 'debug-pause' : 'play'} />
       <span role="status">{words}</span>
-      {state === 'stopped' && task?.cancel && <IconButton icon="close" label="Cancel" onClick={task.cancel} />}
+      {state === 'stopped' && task?.cancel && <Button icon="close" label="Cancel" onClick={task.cancel} />}
       {!isBusy && (
         <span role="timer">{(playback.stats.value?.simTime ?? 0).toFixed(state === 'paused' ? 2 : 1)} s</span>
       )}

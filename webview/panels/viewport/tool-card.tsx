@@ -1,5 +1,6 @@
+import { Button } from '../../../kit/editor/controls/button';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
-import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import { Icon } from '../../../kit/editor/controls/icon';
 import { looseSetting } from '../../../kit/editor/controls/setting';
 import type { Editor } from '../../../kit/editor/editor';
 
@@ -15,7 +16,7 @@ export function ToolCard({ editor }: { editor: Editor }) {
       <header>
         <Icon name={tool.icon} />
         <b>{tool.label}</b>
-        <IconButton icon="close" label="Put Tool Down" shortcut="Escape" onClick={() => toolbox.deactivate()} />
+        <Button icon="close" label="Put Tool Down" shortcut="Escape" onClick={() => toolbox.deactivate()} />
       </header>
       <div class="fields">
         {tool.modes?.()}
@@ -23,7 +24,6 @@ export function ToolCard({ editor }: { editor: Editor }) {
         {shown.map(([name, field]) => (
           <FieldRow
             key={name}
-            editor={editor}
             setting={looseSetting(field, options!.values[name]!, (value) => options!.set(name, value))}
           />
         ))}
