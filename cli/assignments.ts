@@ -1,17 +1,17 @@
 import { decodeFile } from '../core/document/encoding';
 import { UserError } from '../core/errors';
 import { entriesOf, type Component } from '../core/model/components/component';
-import { parseTypedNumber, toggle } from '../core/model/components/fields';
+import { parseTypedNumber, toggle, type FieldValue } from '../core/model/components/fields';
 import { COMPONENTS, findComponent } from '../core/model/components/registry';
 import type { AssetSource } from '../core/model/files/assets';
 import type { Intent } from '../core/model/intents';
-import { labelOf, type Format, type Node } from '../core/model/nodes/format';
+import { labelOf, nodesUnder, type Format, type Node } from '../core/model/nodes/format';
 import { toRadians, TRANSFORM_PARTS, type TransformPart } from '../core/model/nodes/transform';
-import { weightField } from '../core/model/properties/morphs';
+import { morphs, morphTargetsOf, weightField } from '../core/model/properties/morphs';
+import { SceneFormat } from '../core/model/scene-format/scene-format';
 import { UsageError } from '../kit/cli/command';
 import { ASSIGNMENTS, type Assignment } from '../kit/cli/extension-points';
 import { itemsOf, splitAssignment, valueFor } from '../kit/cli/flag-values';
-import { morphIntent } from './morph-assignment';
 import { typedValue, userDataIntent } from './user-data-assignment';
 import { worldIntentsFor } from './world-assignments';
 
@@ -96,4 +96,19 @@ function storedAxis(part: TransformPart, value: number, assignment: string): num
   if (!Number.isFinite(Math.fround(value)))
     throw new UsageError(`${assignment} is too large for the 32-bit numbers that engines use.`);
   return part === 'rotation' ? toRadians(value) : value;
+}
+
+/** A node without morph targets stands for the meshes in it, since a model has one mesh for each material. */
+function morphIntent(format: Format, node: Node, name: string, value: FieldValue): Intent {
+  const targetsOf = (each: Node): string[] => (format instanceof SceneFormat ? morphTargetsOf(format, each) : []);
+  const meshes = targetsOf(node).length ? [node] : nodesUnder(format, node);
+  const nodes = meshes.filter((mesh) => targetsOf(mesh).includes(name)).map(({ handle }) => handle);
+  if (nodes.length) return { kind: 'property', propertyGroup: morphs.key, nodes, property: name, value };
+  const names = [...new Set(meshes.flatMap(targetsOf))];
+  const remedy = names.length
+    ? `It has ${names.join(', ')}.`
+    : node.value.threeppAsset
+      ? "A linked model's weights are set in the inspector."
+      : 'It has none.';
+  throw new UserError(`"${labelOf(format, node)}" has no morph target "${name}". ${remedy}`);
 }

@@ -3,7 +3,7 @@ import { sameBytes } from '../core/document/bytes';
 import { requireReadableSize } from '../core/document/limits';
 import { UserError } from '../core/errors';
 import { DOCUMENT_WATCHERS, SAVE_AS_LISTENERS } from '../kit/host/extension-points';
-import { plain, showFailure } from '../kit/host/messages';
+import { showFailure, showWarning } from '../kit/host/messages';
 import { untitledContent } from '../kit/host/untitled';
 import type { Views } from '../kit/host/views';
 import { nameOf, statIfPresent } from '../kit/host/workspace-files';
@@ -101,11 +101,8 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     }
     if (backup) backups.discard(owner);
     if (!saved) throw new UserError('It was not found. It may have been moved or deleted.');
-    if (backupId) {
-      void vscode.window.showWarningMessage(
-        plain(`The unsaved edits to ${nameOf(uri)} could not be restored, so it is shown as last saved.`),
-      );
-    }
+    if (backupId)
+      showWarning(`The unsaved edits to ${nameOf(uri)} could not be restored, so it is shown as last saved.`);
     return { current: { bytes: saved } };
   }
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { StaleEditError } from '../core/document/json-document';
-import { plain } from '../kit/host/messages';
+import { showWarning } from '../kit/host/messages';
 import type { Step } from '../kit/host/scene-document';
 import { syncTabs } from '../kit/host/text-view';
 import { OpenDocument } from './open-document';
@@ -96,9 +96,7 @@ export class History {
     } catch (error) {
       if (!(error instanceof StaleEditError)) throw error;
       this.report();
-      void vscode.window.showWarningMessage(
-        plain(`"${label}" cannot be ${verb}, because ${this.owner.content.name} has been reloaded since.`),
-      );
+      showWarning(`"${label}" cannot be ${verb}, because ${this.owner.content.name} has been reloaded since.`);
     }
   }
 

@@ -2,7 +2,7 @@
 // saved as `level.json` opens as text.
 import * as vscode from 'vscode';
 import { setContext } from '../kit/host/commands';
-import { plain } from '../kit/host/messages';
+import { plain, showInfo } from '../kit/host/messages';
 import { closeCleanTabs, editorTabsOf, textTabsOf } from '../kit/host/text-view';
 import { openWith, OWN_NAME } from '../kit/host/untitled';
 import type { Views } from '../kit/host/views';
@@ -19,7 +19,7 @@ const activeTab = (): vscode.Tab | undefined => vscode.window.tabGroups.activeTa
 
 export async function openIn3D(file?: unknown): Promise<void> {
   const uri = file instanceof vscode.Uri ? file : vscode.window.activeTextEditor?.document.uri;
-  if (!uri) return void vscode.window.showInformationMessage('Open a JSON file first.');
+  if (!uri) return showInfo('Open a JSON file first.');
   await openWith(uri);
   // Two tabs of one name look alike. The text stays if it has unsaved edits, or may be no scene.
   const text = vscode.workspace.textDocuments.find((each) => sameUri(each.uri, uri));

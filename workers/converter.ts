@@ -9,9 +9,11 @@ import { remoteAssets } from '../core/model/files/remote-assets';
 import { kindOf } from '../core/model/formats/kind';
 import { codecs } from '../core/node/codecs';
 import type { Job, WorkerMessage } from '../core/node/converter';
-import { standInForBrowser } from '../core/node/headless';
 import type { Packet } from '../core/rpc';
 import '../registry/io';
+import { resolveObjectURL } from 'node:buffer';
+import { format } from 'node:util';
+import { hookLoaders } from '../core/io/import/loader-hooks';
 
 const port = parentPort!;
 const send = (message: WorkerMessage): void => port.postMessage(message);
@@ -35,6 +37,15 @@ const services: ConvertServices = {
   warn: (message) => warnings.add(message),
   progress: (message) => send({ kind: 'progress', message }),
 };
+
+/**
+ * Lends three.js's loaders the little of a browser that they need. It changes globals, so it is only for a thread that
+ * does nothing else.
+ */
+function standInForBrowser(warn: (message: string) => void): void {
+  Object.defineProperty(globalThis, 'self', { value: globalThis });
+  hookLoaders((url) => resolveObjectURL(url) as Blob | undefined, format, warn);
+}
 
 async function run(job: Job): Promise<unknown> {
   if (job.kind === 'check' || job.kind === 'mark') {

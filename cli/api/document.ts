@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../core/collections';
 import { sameBytes } from '../../core/document/bytes';
 import { invert, type Edit } from '../../core/document/edit';
 import type { Handle } from '../../core/document/record-tree';
@@ -5,12 +6,13 @@ import { UserError } from '../../core/errors';
 import type { OpenFile } from '../../core/model/formats/open';
 import { applyIntents, type Intent } from '../../core/model/intents';
 import { entitiesToMeasure } from '../../core/model/measured-entities';
+import { findNode } from '../../core/model/nodes/find-node';
 import { nodesUnder } from '../../core/model/nodes/format';
 import { Library } from '../../core/model/world-format/library';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { isSameFile } from '../../core/node/real-path';
+import { serialQueue } from '../../core/serial-queue';
 import { requireNumbers } from '../../kit/cli/api-values';
-import { findNode } from '../../core/model/nodes/find-node';
 import { isSameName, writeDocument } from '../../kit/cli/outputs';
 import { DocumentNode } from './node';
 import type * as Api from './types';
@@ -20,7 +22,8 @@ export class OpenDocument implements Api.SceneDocument {
   private readonly library;
   private readonly history: Edit[] = [];
   private readonly known = new Map<Handle, DocumentNode>();
-  private queue: Promise<unknown> = Promise.resolve();
+  /** Calls that were not awaited one by one still happen in the order that they were made. */
+  private readonly enqueue = serialQueue();
 
   /** @param onDisk What the file held when it was last read or saved. */
   constructor(
@@ -87,13 +90,12 @@ export class OpenDocument implements Api.SceneDocument {
   }
 
   async play(options: Api.PlayOptions = {}): Promise<Api.PlayResult> {
-    const copy = await this.enqueue(() => structuredClone(this.opened.format.tree.root.value));
+    const copy = await this.enqueue(() => Promise.resolve(structuredClone(this.opened.format.tree.root.value)));
     return (await import('./play')).play(copy, this.file, options);
   }
 
   nodeFor(handle: Handle): DocumentNode {
-    if (!this.known.has(handle)) this.known.set(handle, new DocumentNode(this, handle));
-    return this.known.get(handle)!;
+    return getOrInsert(this.known, handle, () => new DocumentNode(this, handle));
   }
 
   /** Makes one undo step. Each step is worked out after the one before has been applied. @returns What was added. */
@@ -116,12 +118,5 @@ export class OpenDocument implements Api.SceneDocument {
       if (edit.changes.length) this.history.push(edit);
       return added.map((handle) => this.nodeFor(handle));
     });
-  }
-
-  /** Calls that were not awaited one by one still happen in the order that they were made. */
-  private enqueue<T>(work: () => T | Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
-    return result;
   }
 }

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
-import { withModelConverter } from '../../core/node/converting-assets';
+import { withModelConverter } from '../../core/node/converter';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { prepareRecording } from '../../core/node/recording';
 import { keepWrittenFile, requireUnused } from '../../core/node/script-output';

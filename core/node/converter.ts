@@ -2,8 +2,8 @@
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Mark } from '../compare/diff/marks';
-import { fromUtf8, joinInSteps, lengthOf } from '../document/bytes';
-import { withExactNumbers } from '../document/exact-numbers';
+import { fromUtf8, joinInSteps, lengthOf, toUtf8 } from '../document/bytes';
+import { stringifyExact, withExactNumbers } from '../document/exact-numbers';
 import type { JsonObject } from '../document/json';
 import { VALUES_TOO_DEEP } from '../document/limits';
 import type { Handle } from '../document/record-tree';
@@ -68,6 +68,15 @@ export async function importModel(path: string, options: ConvertOptions): Promis
   // As text, because a structured clone boxes each number, which triples the memory of a model.
   const { bytes, warnings } = await convert<Exported>(job, path, options);
   return { content: JSON.parse(fromUtf8(bytes)) as JsonObject, warnings };
+}
+
+/** Lets whoever reads through `assets` draw a linked model of any format that can be imported. */
+export function withModelConverter(assets: AssetSource, dist: string): AssetSource {
+  return {
+    ...assets,
+    readModel: async (path) =>
+      toUtf8(stringifyExact((await importModel(path, { assets, dist, purpose: 'link' })).content)),
+  };
 }
 
 /** What the file's `DocumentReader` tells of it, without reading its parts. */

@@ -6,6 +6,7 @@ import { sameBytes, toUtf8 } from '../document/bytes';
 import { writeAtomically } from './atomic-write';
 import type { Repository } from './git';
 import { attributeSteps } from './git-attributes';
+import { linkBetween } from './link-between';
 import { realPathOf } from './real-path';
 
 const DRIVER = 'git-driver.mjs';
@@ -72,12 +73,7 @@ async function driverSteps(repository: Repository, dist: string): Promise<SetupS
   return steps;
 }
 
-async function shownName({ root }: Repository, file: string): Promise<string> {
-  return path
-    .relative(await realPathOf(root), file)
-    .split(path.sep)
-    .join('/');
-}
+const shownName = async ({ root }: Repository, file: string) => linkBetween(await realPathOf(root), file);
 
 async function settingSteps(repository: Repository): Promise<SetupStep[]> {
   const missing: [string, string][] = [];

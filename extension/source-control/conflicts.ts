@@ -7,7 +7,7 @@ import { sameBytes } from '../../core/document/bytes';
 import { messageOf, UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/model/formats/open';
 import { BASE, OURS, THEIRS } from '../../core/node/git';
-import { askModal, plain } from '../../kit/host/messages';
+import { askModal, showInfo, showWarning } from '../../kit/host/messages';
 import { syncTabs } from '../../kit/host/text-view';
 import { nameOf, readIfPresent, replaceFile } from '../../kit/host/workspace-files';
 import type { ReviewAction, ShownVersions } from '../../protocol/review';
@@ -129,7 +129,7 @@ export class Conflicts extends ReviewPage {
     await this.write(bytes, now);
     await repository.text('add', '--', name);
     this.panel.dispose();
-    void vscode.window.showInformationMessage(plain(`${nameOf(this.file)} is merged and staged.`));
+    showInfo(`${nameOf(this.file)} is merged and staged.`);
   }
 
   /** The bytes to write, or nothing on Cancel. Edits made since the merge began are dropped only with consent. */
@@ -156,9 +156,7 @@ export class Conflicts extends ReviewPage {
     // Merges into the working file's own text, whose line endings git may have converted.
     const { conflicts } = merge((untouched ?? driven).format, file, chosen.format);
     if (conflicts.length)
-      void vscode.window.showWarningMessage(
-        plain(`In ${name}, your later edits were kept in place of ${counted(conflicts.length, 'choice')}.`),
-      );
+      showWarning(`In ${name}, your later edits were kept in place of ${counted(conflicts.length, 'choice')}.`);
     return file.document.bytes();
   }
 

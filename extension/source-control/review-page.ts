@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf, UserError } from '../../core/errors';
 import { serveAssets } from '../../core/model/files/remote-assets';
-import { withModelConverter } from '../../core/node/converting-assets';
+import { withModelConverter } from '../../core/node/converter';
 import { serialQueue } from '../../core/serial-queue';
 import { showFailure } from '../../kit/host/messages';
 import { distOf, loadPage } from '../../kit/host/page';

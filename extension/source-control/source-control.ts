@@ -4,7 +4,7 @@ import { messageOf, UserError } from '../../core/errors';
 import { INDEX, type Repository } from '../../core/node/git';
 import { refreshDriver } from '../../core/node/git-setup';
 import { quickPick } from '../../kit/host/dialogs';
-import { plain } from '../../kit/host/messages';
+import { showWarning } from '../../kit/host/messages';
 import { distOf } from '../../kit/host/page';
 import { OWN_NAME } from '../../kit/host/untitled';
 import type { Views } from '../../kit/host/views';
@@ -116,9 +116,7 @@ export function registerSourceControl(views: Views): vscode.Disposable {
     registerConflictLens(),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`scenewright.${name}`, (target: Target, selected?: unknown) =>
-        run(uriOf(target) && target, selected).catch(
-          (error: unknown) => void vscode.window.showWarningMessage(plain(messageOf(error))),
-        ),
+        run(uriOf(target) && target, selected).catch((error: unknown) => showWarning(messageOf(error))),
       ),
     ),
     restoring<StoredVersions>(

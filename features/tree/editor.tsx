@@ -1,10 +1,9 @@
 import { defineFeature } from '../../core/facet';
 import { entriesOf } from '../../core/model/components/component';
-import { editable, selected } from '../../kit/editor/commands/guards';
+import { editable, NotNow, selected } from '../../kit/editor/commands/guards';
 import { CommandButton } from '../../kit/editor/controls/command-button';
 import type { Editor } from '../../kit/editor/editor';
 import { COMMANDS, COMPONENT_BUTTONS } from '../../kit/editor/extension-points';
-import { NotNow } from '../../kit/editor/state/notice';
 import { randomSeed, tree } from './model/component';
 
 function TreeButtons() {

@@ -1,4 +1,6 @@
-import { defineContributes, IN_WORLD, NODE_MENU } from '../../kit/contributes/declare';
+import { defineContributes, IN_WORLD, NODE_MENU, nodeMenu } from '../../kit/contributes/declare';
+
+const PREFAB_MENU = `${NODE_MENU} && role == prefab`;
 
 export default defineContributes({
   commands: {
@@ -14,21 +16,11 @@ export default defineContributes({
     makePrefab: {
       title: 'Make Prefab from Selection…',
       when: IN_WORLD,
-      menus: {
-        'webview/context': { when: `${NODE_MENU} && !isScene && role =~ /^(mesh|prefab)$/`, group: '4_structure@10' },
-      },
+      menus: nodeMenu('4_structure@10', `${NODE_MENU} && !isScene && role =~ /^(mesh|prefab)$/`),
     },
     newPrefab: { title: 'New Prefab…', when: IN_WORLD },
-    openPrefab: {
-      title: 'Open Prefab',
-      when: IN_WORLD,
-      menus: { 'webview/context': { when: `${NODE_MENU} && role == prefab`, group: '4_structure@11' } },
-    },
-    unpackPrefab: {
-      title: 'Unpack Prefab',
-      when: IN_WORLD,
-      menus: { 'webview/context': { when: `${NODE_MENU} && role == prefab`, group: '4_structure@12' } },
-    },
+    openPrefab: { title: 'Open Prefab', when: IN_WORLD, menus: nodeMenu('4_structure@11', PREFAB_MENU) },
+    unpackPrefab: { title: 'Unpack Prefab', when: IN_WORLD, menus: nodeMenu('4_structure@12', PREFAB_MENU) },
     upgradeWorld: { title: 'Upgrade World', when: 'scenewright.fileKind == world' },
     repairWorld: { title: 'Repair World or Prefab…', when: IN_WORLD },
   },

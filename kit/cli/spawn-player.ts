@@ -5,11 +5,15 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import type { JsonObject } from '../../core/document/json';
-import { withModelConverter } from '../../core/node/converting-assets';
+import { withModelConverter } from '../../core/node/converter';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { endWithParent } from '../../core/node/reaper';
-import type { FromPlayer, LogEntry, PlaySetup } from '../../core/runtime/context/protocol';
-import { DEFAULT_SCRIPT_TIMEOUT } from '../../core/runtime/context/protocol';
+import {
+  DEFAULT_SCRIPT_TIMEOUT,
+  type FromPlayer,
+  type LogEntry,
+  type PlaySetup,
+} from '../../core/runtime/context/protocol';
 import { Supervisor } from '../../core/runtime/supervisor';
 import { fromWire } from '../../protocol/wire';
 import { DIST, TEXT } from './command';

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { asObject, type JsonObject } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
+import type { ImportOptions } from '../../core/io/import/document-readers';
 import { fileNameOf } from '../../core/model/files/asset-kinds';
 import { isAbsolutePath } from '../../core/model/files/assets';
 import { SCENE_NAME, stemOfDocument } from '../../core/model/formats/open';
@@ -10,7 +11,7 @@ import { EXPORTED_SCENE, GLB, PNG, requireKind, type OutputKind } from '../../co
 import { exportGlb, importModel, type ConvertOptions } from '../../core/node/converter';
 import { relocate } from '../../core/node/relocate';
 import { DROPPED_FOLDER } from '../../protocol/editor';
-import { plain, showNotes } from './messages';
+import { plain, showInfo, showNotes } from './messages';
 import { requireApart } from './outputs';
 import type { SceneDocument } from './scene-document';
 import type { SceneView } from './scene-view';
@@ -18,36 +19,50 @@ import { assetsOf, folderOf, nameOf, readIfPresent, sameUri, writableAssetsOf, w
 
 export type ConvertContext = Pick<ConvertOptions, 'assets' | 'dist'>;
 
-/** @returns Nothing, if the user cancels. */
-export async function withProgress<T>(
-  title: string,
-  work: (options: Omit<ConvertOptions, keyof ConvertContext>) => Promise<T>,
-) {
-  const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
-  return vscode.window.withProgress(options, async (progress, token) => {
-    const cancelling = new AbortController();
-    token.onCancellationRequested(() => cancelling.abort());
-    const onProgress = (message: string): void => progress.report({ message: plain(message) });
-    return work({ signal: cancelling.signal, onProgress }).catch((error: unknown) => {
-      if (!token.isCancellationRequested) throw error;
-      return undefined;
-    });
+type Work<T> = (options: Required<Pick<ConvertOptions, 'signal' | 'onProgress'>>) => Promise<T>;
+
+/** Shows progress with a Cancel button, after `delay` milliseconds. @returns Nothing, if the user cancels. */
+export async function withProgress<T>(title: string, work: Work<T>, delay = 0): Promise<T | undefined> {
+  const cancelling = new AbortController();
+  let message: string | undefined;
+  let shown: vscode.Progress<{ message?: string }> | undefined;
+  const onProgress = (text: string): void => {
+    message = plain(text);
+    shown?.report({ message });
+  };
+  const working = work({ signal: cancelling.signal, onProgress }).catch((error: unknown) => {
+    if (!cancelling.signal.aborted) throw error;
+    return undefined;
   });
+  const timer = setTimeout(() => {
+    const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
+    void vscode.window.withProgress(options, async (progress, token) => {
+      (shown = progress).report({ message });
+      token.onCancellationRequested(() => cancelling.abort());
+      await working.catch(() => {});
+    });
+  }, delay);
+  return working.finally(() => clearTimeout(timer));
+}
+
+/** @param chosen As for `allowlistFor`. @returns Nothing, if the user cancels. */
+export async function importWithProgress(view: SceneView, link: string, chosen: string, importing?: ImportOptions) {
+  const title = `Importing ${fileNameOf(link)}`;
+  const imported = await view.embedding(
+    (around) => withProgress(title, (options) => importModel(link, { ...around, ...options, importing })),
+    chosen,
+  );
+  showNotes(imported?.warnings ?? []);
+  return imported?.content;
 }
 
 export async function importedContent(view: SceneView, link: string): Promise<JsonObject | undefined> {
-  const title = `Importing ${fileNameOf(link)}`;
-  const imported = await view.embedding(
-    (around) => withProgress(title, (options) => importModel(link, { ...around, ...options })),
-    link,
-  );
-  if (!imported) return undefined;
-  showNotes(imported.warnings);
-  const object = asObject(imported.content.object);
+  const content = await importWithProgress(view, link, link);
+  const object = asObject(content?.object);
   // An absolute path would not work on another machine, and would reveal this one's folders.
-  if (!isAbsolutePath(link) && !link.startsWith(DROPPED_FOLDER))
+  if (content && !isAbsolutePath(link) && !link.startsWith(DROPPED_FOLDER))
     object.userData = { ...asObject(object.userData), assetSource: link };
-  return imported.content;
+  return content;
 }
 
 export async function exportModel(view: SceneView, nodes: Handle[] | undefined) {
@@ -92,5 +107,5 @@ async function writeExport(view: SceneView, target: vscode.Uri, bytes: Uint8Arra
   await requireApart(view.document, target, view.linkWatcher.watched);
   requireKind(nameOf(target), await readIfPresent(target), kind);
   await writeFile(target, bytes);
-  void vscode.window.showInformationMessage(plain(`Exported ${nameOf(target)}.`));
+  showInfo(`Exported ${nameOf(target)}.`);
 }

@@ -6,7 +6,7 @@ import { serveAssets } from '../../core/model/files/remote-assets';
 import { kindByName, type OpenFile } from '../../core/model/formats/open';
 import { starterFile } from '../../core/model/formats/starters';
 import type { Intent } from '../../core/model/intents';
-import { withModelConverter } from '../../core/node/converting-assets';
+import { withModelConverter } from '../../core/node/converter';
 import type { PathAllowlist } from '../../core/node/path-allowlist';
 import { connect, type Connection } from '../../core/rpc';
 import type { PlaySettings } from '../../core/runtime/context/protocol';
@@ -18,7 +18,7 @@ import { DroppedFiles } from './dropped-files';
 import { embedding } from './embedding';
 import { ASSET_LAYERS, PLAY_SETTINGS } from './extension-points';
 import { LinkWatcher } from './link-watcher';
-import { askForTrust, plain, showFailure, showNotes } from './messages';
+import { askForTrust, showFailure, showInfo, showNotes } from './messages';
 import { distOf, loadPage } from './page';
 import type { SceneDocument } from './scene-document';
 import { scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
@@ -237,9 +237,7 @@ export class SceneView {
   private async handOverForeignFile(): Promise<void> {
     const { uri, name, unreadable } = this.document;
     if (unreadable?.kind !== 'foreign' || !editorTabsOf(uri).length) return;
-    void vscode.window.showInformationMessage(
-      plain(`${name} is not a three.js scene or a Bloom world, so it is open as text.`),
-    );
+    showInfo(`${name} is not a three.js scene or a Bloom world, so it is open as text.`);
     await this.openAsText();
     this.panel.dispose();
   }

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { openFile, presentFile } from '../../core/model/formats/open';
-import { withModelConverter } from '../../core/node/converting-assets';
+import { withModelConverter } from '../../core/node/converter';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { buildLevel } from '../../core/node/level/build-level';
 import { openBuiltLevel } from '../../core/scene/built-level';

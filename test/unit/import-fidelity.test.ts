@@ -16,7 +16,7 @@ import { OBJExporter } from 'three/addons/exporters/OBJExporter.js';
 import { STLExporter } from 'three/addons/exporters/STLExporter.js';
 import { fbxUnitOf } from '../../core/io/import/fbx-unit';
 import { triangulate } from '../../core/io/import/polygons';
-import { withModelConverter } from '../../core/node/converting-assets';
+import { withModelConverter } from '../../core/node/converter';
 import { modelConverter } from '../../core/scene/models/converted';
 import { loadModel } from '../../core/scene/models/load-model';
 import { longTest } from '../support/long';

@@ -3,7 +3,7 @@ import { Box3 } from 'three';
 import { UserError } from '../../core/errors';
 import { modelToDocument } from '../../core/io/import/import-model';
 import { overridePart } from '../../core/model/scene-format/overrides';
-import { withModelConverter } from '../../core/node/converting-assets';
+import { withModelConverter } from '../../core/node/converter';
 import { modelConverter } from '../../core/scene/models/converted';
 import { disposeModel, loadModel } from '../../core/scene/models/load-model';
 import { linkedParts } from '../../core/scene/models/overrides';

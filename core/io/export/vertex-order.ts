@@ -2,6 +2,7 @@
 import type { Accessor, Document, Primitive } from '@gltf-transform/core';
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { getOrInsert, groupBy } from '../../collections';
+import { findEqualVertices } from '../import/weld';
 
 const TRIANGLES = 4;
 /** The largest 16-bit index means primitive restart. */
@@ -21,7 +22,9 @@ export function orderVertices(gltf: Document): void {
 function order(gltf: Document, primitives: readonly Primitive[]): void {
   const holders = primitives.flatMap((primitive) => [primitive, ...primitive.listTargets()]);
   const attributes = [...new Set(holders.flatMap((holder) => holder.listAttributes()))];
-  const welded = firstEqualVertices(attributes);
+  const columns = attributes.map((one) => ({ array: one.getArray() as Uint32Array, itemSize: one.getElementSize() }));
+  const { index, firsts } = findEqualVertices(columns, attributes[0]!.getCount());
+  const welded = index.map((vertex) => firsts[vertex]!);
   const places = new Map<number, number>();
   const corners = new Map<Accessor | null, Uint32Array>();
   for (const [indices, users] of groupBy(primitives, (primitive) => primitive.getIndices())) {
@@ -47,18 +50,6 @@ function order(gltf: Document, primitives: readonly Primitive[]): void {
     written.set(indices, accessor.setArray(places.size > MAX_SHORT_VERTICES ? list.slice() : Uint16Array.from(list)));
   }
   for (const primitive of primitives) primitive.setIndices(written.get(primitive.getIndices())!);
-}
-
-/** For each vertex, the first that equals it in every attribute. */
-function firstEqualVertices(attributes: readonly Accessor[]): Uint32Array {
-  const columns = attributes.map(
-    (attribute) => [attribute.getArray() as Uint32Array, attribute.getElementSize()] as const,
-  );
-  const firsts = new Map<string, number>();
-  return Uint32Array.from({ length: attributes[0]!.getCount() }, (_, vertex) => {
-    const key = columns.map(([values, size]) => values.subarray(vertex * size, (vertex + 1) * size).join()).join();
-    return getOrInsert(firsts, key, () => vertex);
-  });
 }
 
 /** The same triangles of the same vertices. The encoder renumbers those too, which is undone here. */

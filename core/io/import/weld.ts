@@ -30,7 +30,7 @@ function weld(geometry: BufferGeometry): void {
 }
 
 /** @returns The new index of each vertex, and for each new index the first vertex that has it. */
-function findEqualVertices(attributes: readonly Attribute[], count: number): { index: Uint32Array; firsts: number[] } {
+export function findEqualVertices(attributes: readonly Pick<Attribute, 'array' | 'itemSize'>[], count: number) {
   const float = new Float32Array(1);
   const bits = new Uint32Array(float.buffer);
   const hashOf = (vertex: number): number => {

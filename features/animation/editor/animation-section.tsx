@@ -87,7 +87,7 @@ function Scrubber({ editor, node, duration }: { editor: Editor; node: Node; dura
             command="endClipPreview"
             onlyReads
           />
-          <span class="reading">
+          <span class="reading truncated">
             {time.toFixed(2)} / {duration.toFixed(2)} s
           </span>
         </span>

@@ -1,8 +1,7 @@
 import { defineFeature } from '../../../core/facet';
 import { clipsOf } from '../../../core/scene/clips';
-import { selectedWhileStopped } from '../../../kit/editor/commands/guards';
+import { NotNow, selectedWhileStopped } from '../../../kit/editor/commands/guards';
 import { COMMANDS, INSPECTOR_SECTIONS, ON_START, type Command } from '../../../kit/editor/extension-points';
-import { NotNow } from '../../../kit/editor/state/notice';
 import { animation } from '../model/component';
 import { AnimationSection, hasClips } from './animation-section';
 import { ClipPreview } from './clip-preview';

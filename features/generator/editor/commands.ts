@@ -1,10 +1,9 @@
 import { entriesOf } from '../../../core/model/components/component';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
-import { editable } from '../../../kit/editor/commands/guards';
+import { editable, NotNow } from '../../../kit/editor/commands/guards';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Command } from '../../../kit/editor/extension-points';
 import { call, choose } from '../../../kit/editor/state/host';
-import { NotNow } from '../../../kit/editor/state/notice';
 import { generator, outputStateOf } from '../model/component';
 import { generatorAbove, generatorsIn } from '../model/output';
 import { Generators } from './generators';

@@ -17,8 +17,7 @@ const WARNINGS: Partial<Record<OutputState, string>> = {
 const UNSAVED = 'Its output is stale: its Python tab has unsaved changes. Regenerate saves and runs them.';
 
 /** The head of the Generator section. */
-export function GeneratorTools({ inspected }: { inspected: Inspected }) {
-  const { editor, format, nodes } = inspected;
+export function GeneratorTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
   if (nodes.length > 1) return null;
   const node = nodes[0]!;
   const generators = editor.get(Generators);

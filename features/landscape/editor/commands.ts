@@ -4,23 +4,29 @@ import { UserError } from '../../../core/errors';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import type { Node } from '../../../core/model/nodes/format';
 import { findProject, LAYER_IMAGE, projectValue, refsIn } from '../../../core/model/world-format/project';
-import type { GridSize, Terrain } from '../../../core/model/world-format/terrain';
 import {
   heightRange,
   LONGEST_SIDE,
   looseTerrain,
   readTerrain,
   terrainNodeOf,
+  type GridSize,
+  type Terrain,
 } from '../../../core/model/world-format/terrain';
-import { editable } from '../../../kit/editor/commands/guards';
+import { editable, NotNow } from '../../../kit/editor/commands/guards';
 import { present } from '../../../kit/editor/commands/placing';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Commands } from '../../../kit/editor/extension-points';
 import { assets, call, choose, pickFile } from '../../../kit/editor/state/host';
-import { NotNow } from '../../../kit/editor/state/notice';
 import { coversSameGround, gridOver } from '../model/grid';
-import type { Heightmap, HeightRange } from '../model/heightmap';
-import { decodeHeightmap, encodeHeightmap, heightsOf, parseHeightRange } from '../model/heightmap';
+import {
+  decodeHeightmap,
+  encodeHeightmap,
+  heightsOf,
+  parseHeightRange,
+  type Heightmap,
+  type HeightRange,
+} from '../model/heightmap';
 import { LAYER_TEXTURES, type LayerTexture } from './layer-textures';
 import { animatesWater, showsCoverage } from './live-picture';
 

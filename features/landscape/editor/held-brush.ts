@@ -1,5 +1,5 @@
 import type { Node } from '../../../core/model/nodes/format';
-import { NotNow } from '../../../kit/editor/state/notice';
+import { NotNow } from '../../../kit/editor/commands/guards';
 import type { Stroke } from '../../../kit/editor/tools/toolbox';
 import type { Mirror } from '../../../viewer/mirror';
 import { BrushStroke, type Brush, type Place } from '../model/brush';

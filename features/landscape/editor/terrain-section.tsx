@@ -49,7 +49,7 @@ export function TerrainSections({ editor, node }: Props) {
         <ReadingRow label="Vertices" text={`${width} × ${depth}`} />
         <ReadingRow label="Extent" text={`${meters(width)} × ${meters(depth)} m`} />
         <FieldRows nodes={[node]} table="terrain" />
-        <div class="button-row">
+        <div class="section-buttons">
           <CommandButton label="Sculpt and Paint" command="useTool" argument="terrain" />
           <CommandButton label="Remove" command="removeTerrain" />
         </div>
@@ -57,7 +57,7 @@ export function TerrainSections({ editor, node }: Props) {
           <Resize key={`${width} ${depth}`} node={node} size={{ width, depth }} />
         </Group>
         <Group title="Heightmap">
-          <div class="button-row">
+          <div class="section-buttons">
             <CommandButton label="Import PNG…" command="importHeightmap" />
             <CommandButton label="Export PNG…" command="exportHeightmap" onlyReads />
           </div>

@@ -3,6 +3,7 @@ import { Button } from '../../../kit/editor/controls/button';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { FilterInput } from '../../../kit/editor/controls/filter-input';
 import { Tile, type TileFocus } from '../../../kit/editor/controls/tile';
+import { TileGrid } from '../../../kit/editor/controls/tile-grid';
 import { useOnFocus } from '../../../kit/editor/controls/use-async';
 import type { Editor } from '../../../kit/editor/editor';
 import { explainBehavior } from '../../behavior/model/behavior';
@@ -13,7 +14,6 @@ import { fetchSource } from './commands';
 import { ItemDetails, measuresOf, PackDetails } from './details';
 import { coverOf, linkOfEntry, pictureOf } from './pictures';
 import { isLayer, placeableOf, startPlacing, useItem, whyUnusable } from './using';
-import { VirtualGrid } from './virtual-grid';
 
 /** Two rows of tiles under the tabs. */
 const MIN_HEIGHT = 192;
@@ -61,11 +61,6 @@ export function Packs({ editor }: { editor: Editor }) {
   );
 }
 
-const gridState = () => ({
-  current: packBrowser.current.value,
-  onCurrent: (key: string) => (packBrowser.current.value = key),
-});
-
 function Covers({ editor, listing: { packs, sources, problems } }: { editor: Editor; listing: PackListing }) {
   const unfetched = sources.flatMap(({ url, isFetched }) => (isFetched ? [] : url));
   const offers = sources.some(({ url }) => url === PUBLIC_INDEX) ? unfetched : [...unfetched, PUBLIC_INDEX];
@@ -78,7 +73,12 @@ function Covers({ editor, listing: { packs, sources, problems } }: { editor: Edi
     );
   return (
     <>
-      <VirtualGrid label="Packs" keys={[...packs.map(({ id }) => id), ...offers]} tile={tile} {...gridState()} />
+      <TileGrid
+        label="Packs"
+        keys={[...packs.map(({ id }) => id), ...offers]}
+        tile={tile}
+        currentKey={packBrowser.current}
+      />
       {current ? (
         <PackDetails editor={editor} pack={current} />
       ) : (
@@ -140,12 +140,12 @@ function Items({ editor }: { editor: Editor }) {
   return (
     <>
       {entries?.length ? (
-        <VirtualGrid
+        <TileGrid
           key={`${pack?.id} ${packBrowser.query.value}`}
           label="Pack items"
           keys={keys}
           tile={tile}
-          {...gridState()}
+          currentKey={packBrowser.current}
         />
       ) : (
         <p class="hint">

@@ -4,7 +4,7 @@ import { toUtf8 } from '../../../core/document/bytes';
 import { decodeFile, encodeFile } from '../../../core/document/encoding';
 import { UserError } from '../../../core/errors';
 import type { Provenance } from '../../../core/model/credits/provenance';
-import { plain, showNotes } from '../../../kit/host/messages';
+import { askModal, showInfo, showNotes } from '../../../kit/host/messages';
 import { uriIn } from '../../../kit/host/project-files';
 import type { SceneView } from '../../../kit/host/scene-view';
 import { assetsOf, readIfPresent, writeWithFolder } from '../../../kit/host/workspace-files';
@@ -33,8 +33,7 @@ export async function writeCredits(view: SceneView): Promise<void> {
       (link) => `${link} cannot be read, so the credits lack what it states. Restore it, and write them again.`,
     ),
   );
-  if (!items.length && !(await creditsAt(target)).text)
-    return void vscode.window.showInformationMessage(plain(`${name} uses nothing that states a credit.`));
+  if (!items.length && !(await creditsAt(target)).text) return showInfo(`${name} uses nothing that states a credit.`);
   if (await update(target, path.posix.relative(uriIn(home, '.').path, uri.path), items))
     await vscode.window.showTextDocument(target, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
 }
@@ -54,12 +53,8 @@ async function update(target: vscode.Uri, documentName: string, items: readonly 
 
 function askAbout(rows: readonly string[]): Thenable<string | undefined> {
   const more = rows.length > MAX_ROWS_SHOWN ? [`And ${rows.length - MAX_ROWS_SHOWN} more.`] : [];
-  return vscode.window.showWarningMessage(
-    `These rows of ${CREDITS_FILE} no longer match the document. Remove them, unless you wrote them yourself.`,
-    { modal: true, detail: [...rows.slice(0, MAX_ROWS_SHOWN), ...more].join('\n') },
-    KEEP_ROWS,
-    'Remove Them',
-  );
+  const message = `These rows of ${CREDITS_FILE} no longer match the document. Remove them, unless you wrote them yourself.`;
+  return askModal(message, [...rows.slice(0, MAX_ROWS_SHOWN), ...more].join('\n'), KEEP_ROWS, 'Remove Them');
 }
 
 /** VS Code keeps a file's text for minutes after it has changed or gone, so its copy counts only while it is unsaved. */

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plain } from '../../../kit/host/messages';
+import { askModal, plain } from '../../../kit/host/messages';
 import { IdTakenError, MissingFilesError, type ImportChoices } from '../node/library';
 
 const KEEP_BOTH = 'Keep Both';
@@ -23,14 +23,8 @@ async function ask(error: unknown): Promise<ImportChoices | undefined> {
   if (!(error instanceof IdTakenError)) throw error;
   const { id, holder } = error;
   const fate = holder.origin === 'imported' ? 'deletes the one that you have' : 'hides the one that you have';
-  const answer = await vscode.window.showWarningMessage(
-    plain(`You have a pack with the id "${id}" already: "${holder.title}".`),
-    {
-      modal: true,
-      detail: `${KEEP_BOTH} gives the new pack another id. Replace ${fate}, and suits a new version of it.`,
-    },
-    KEEP_BOTH,
-    'Replace',
-  );
+  const message = plain(`You have a pack with the id "${id}" already: "${holder.title}".`);
+  const detail = `${KEEP_BOTH} gives the new pack another id. Replace ${fate}, and suits a new version of it.`;
+  const answer = await askModal(message, detail, KEEP_BOTH, 'Replace');
   return answer && { ifTaken: answer === KEEP_BOTH ? 'keepBoth' : 'replace' };
 }

@@ -4,7 +4,7 @@ import { defineFeature } from '../../../core/facet';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import type { Answers } from '../../../kit/host/answers';
 import { ASSET_LAYERS, HOST_CALLS } from '../../../kit/host/extension-points';
-import { plain } from '../../../kit/host/messages';
+import { askModal, plain } from '../../../kit/host/messages';
 import type { SceneView } from '../../../kit/host/scene-view';
 import type { PackCalls } from '../model/calls';
 import { packRefOf } from '../model/pack';
@@ -12,8 +12,7 @@ import { isWebAddress } from '../model/paths';
 import { writeCredits } from './credits';
 import { askingWhenNeeded } from './import-questions';
 import { packLibraryOf, setSource } from './library';
-import { transferring } from './transfers';
-import { copyLayerTexture, copySound, fetchItem, materialOf, placeItem } from './using';
+import { copyLayerTexture, copySound, fetchItem, materialOf, placeItem, transferring } from './using';
 
 function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
   const library = packLibraryOf(view.context);
@@ -69,10 +68,8 @@ function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
   };
 }
 
-async function confirm(question: string, loss = ''): Promise<boolean> {
-  const options = { modal: true, detail: `${loss}What you have placed stays in your documents.` };
-  return (await vscode.window.showWarningMessage(question, options, 'Remove')) !== undefined;
-}
+const confirm = (question: string, loss = '') =>
+  askModal(question, `${loss}What you have placed stays in your documents.`, 'Remove');
 
 export default defineFeature(
   HOST_CALLS.of([packAnswers]),

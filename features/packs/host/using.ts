@@ -7,6 +7,7 @@ import type { Pose } from '../../../core/model/nodes/transform';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { linkOf, refIn } from '../../../core/model/world-format/project';
 import { importModel } from '../../../core/node/converter';
+import { withProgress } from '../../../kit/host/conversions';
 import { showNotes } from '../../../kit/host/messages';
 import { projectAround, uriIn, type FoundProject } from '../../../kit/host/project-files';
 import type { SceneView } from '../../../kit/host/scene-view';
@@ -17,13 +18,18 @@ import { packRefOf, type Pack, type PackItem } from '../model/pack';
 import { copyPackFile } from '../model/pack-copies';
 import { isWebAddress, linkOfRef, refOf } from '../model/paths';
 import { sceneCopies, userDataOf, worldCopies } from '../model/placing';
-import { hashOf } from '../node/downloads';
+import { hashOf, type Transfer } from '../node/downloads';
 import { contentToGlb } from '../node/glb';
 import { packLibraryOf } from './library';
-import { transferring } from './transfers';
 
 const SOUNDS_FOLDER = 'assets/sounds/';
 const MAX_CONVERTED = 8;
+
+/** The delay before progress is shown, so that reading a cached file flashes no notification. */
+const QUIET_MILLISECONDS = 600;
+
+export const transferring = <T>(title: string, work: (transfer: Transfer) => Promise<T>) =>
+  withProgress(title, work, QUIET_MILLISECONDS);
 
 /** An item whose files are on this machine. */
 interface Fetched {

@@ -3,10 +3,9 @@ import { Matrix4 } from 'three';
 import { counted } from '../../../core/compare/records/words';
 import { labelOf, nodeFor, type Format, type Node } from '../../../core/model/nodes/format';
 import { DEFAULT_SCRIPT_TIMEOUT, type Jobs } from '../../../core/runtime/context/protocol';
-import { editable, handlesOf, selected, unlocked } from '../../../kit/editor/commands/guards';
+import { editable, handlesOf, NotNow, selected, unlocked } from '../../../kit/editor/commands/guards';
 import type { Command } from '../../../kit/editor/extension-points';
 import { spawnWorker } from '../../../kit/editor/state/host';
-import { NotNow } from '../../../kit/editor/state/notice';
 import { keptPoses } from '../model/kept-poses';
 
 function describeParted(format: Format, joints: readonly Node[]): string {

@@ -22,8 +22,7 @@ import { JointSlider } from './joint-slider';
 import './robot.css';
 
 /** A robot's joints and file. A part of a robot shows the joint that moves it. */
-export function RobotSection({ inspected }: { inspected: Inspected }) {
-  const { editor, format, nodes } = inspected;
+export function RobotSection({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
   const node = nodes[0]!;
   const root = nodes.length === 1 ? robotAbove(format, node) : undefined;
   const found = useFoundTable(format, root);

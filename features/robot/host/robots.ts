@@ -6,14 +6,14 @@ import { messageOf, UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { nodeFor } from '../../../core/model/nodes/format';
-import { describeModel, importModel } from '../../../core/node/converter';
-import { withProgress } from '../../../kit/host/conversions';
+import { describeModel } from '../../../core/node/converter';
+import { importWithProgress } from '../../../kit/host/conversions';
 import { choose, pickFile } from '../../../kit/host/dialogs';
-import { plain, showNotes } from '../../../kit/host/messages';
+import { plain, showInfo } from '../../../kit/host/messages';
 import type { SceneView } from '../../../kit/host/scene-view';
 import { folderOf, linkTo } from '../../../kit/host/workspace-files';
 import { DROPPED_FOLDER } from '../../../protocol/editor';
-import { type FoundTable } from '../model/calls';
+import type { FoundTable } from '../model/calls';
 import type { RobotDescription } from '../model/description';
 import { tableByNames } from '../model/new-table';
 import { reimportIntent } from '../model/reimport';
@@ -45,8 +45,7 @@ export async function reimportRobot(
   const intent = await reimportIntent(handle, content);
   const { revision } = view.document;
   view.apply([intent]);
-  if (view.document.revision === revision)
-    void vscode.window.showInformationMessage(plain(`The robot already matches ${fileNameOf(file)}.`));
+  if (view.document.revision === revision) showInfo(`The robot already matches ${fileNameOf(file)}.`);
 }
 
 /** For a robot that has only the `urdf` reference. */
@@ -90,15 +89,9 @@ async function readRobot(
 ): Promise<JsonObject | undefined> {
   const robot = { ...options, ...(await foldersAround(view.document.uri)) };
   try {
-    const title = `Importing ${fileNameOf(link)}`;
-    const imported = await view.embedding(
-      (around) => withProgress(title, (more) => importModel(link, { ...around, ...more, importing: robot })),
-      chosen,
-    );
-    if (!imported) return undefined;
-    showNotes(imported.warnings);
-    if (link.startsWith(DROPPED_FOLDER)) delete asObject(asObject(imported.content.object).userData).urdf;
-    return imported.content;
+    const content = await importWithProgress(view, link, chosen, robot);
+    if (content && link.startsWith(DROPPED_FOLDER)) delete asObject(asObject(content.object).userData).urdf;
+    return content;
   } catch (error) {
     const name = argumentNeededBy(messageOf(error));
     if (name === undefined) throw error;

@@ -2,11 +2,10 @@ import { asString } from '../../../core/document/json';
 import { entriesOf } from '../../../core/model/components/component';
 import { script } from '../../../core/model/components/script';
 import { labelOf } from '../../../core/model/nodes/format';
-import { editable, selected } from '../../../kit/editor/commands/guards';
+import { editable, NotNow, selected } from '../../../kit/editor/commands/guards';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Commands } from '../../../kit/editor/extension-points';
 import { call, chooseOne } from '../../../kit/editor/state/host';
-import { NotNow } from '../../../kit/editor/state/notice';
 import type { SourceTarget } from '../model/calls';
 
 const SOURCES = [

@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageserver-protocol';
 import { normalPath } from '../../../core/model/files/assets';
+import { showWarning } from '../../../kit/host/messages';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { hasTextTab } from '../../../kit/host/text-view';
 import { fileKeyOf } from '../../../kit/host/workspace-files';
-import type { SourceContext } from '../model/lint';
 import type { ScriptFailure } from '../model/calls';
+import type { SourceContext } from '../model/lint';
 import { committedSource } from '../model/sources';
 import { diagnosticsOf } from './diagnostics';
 import { hasOtherServer } from './other-servers';
@@ -45,7 +46,7 @@ export class Analysis {
     this.pyright = new Pyright(folder.fsPath, {
       diagnosed: (uri, diagnostics) => this.receive(vscode.Uri.parse(uri).toString(), diagnostics),
       gaveUp: () =>
-        void vscode.window.showWarningMessage(
+        showWarning(
           'Python completion and type checks have stopped, because pyright keeps ending. Reload the window to try again.',
         ),
     });

@@ -1,6 +1,7 @@
 // Pylance and its relatives, which serve files on disk and not our tabs.
 import * as vscode from 'vscode';
 import { UserError } from '../../../core/errors';
+import { showInfo } from '../../../kit/host/messages';
 import { folderOf, readIfPresent, replaceFile } from '../../../kit/host/workspace-files';
 import { EXTRA_PATHS, withExtraPath } from '../model/extra-paths';
 import { openTextOf } from './scene-sources';
@@ -58,7 +59,5 @@ export async function setUpPylance(context: vscode.ExtensionContext, scene: vsco
   await workspace.fs.createDirectory(Uri.joinPath(file, '..'));
   if (after !== before && !(await replaceFile(file, onDisk, Buffer.from(mark + after))))
     throw new UserError('.vscode/settings.json changed just now, and was left alone. Try again.');
-  void vscode.window.showInformationMessage(
-    `The threepp package is listed under ${EXTRA_PATHS} in .vscode/settings.json.`,
-  );
+  showInfo(`The threepp package is listed under ${EXTRA_PATHS} in .vscode/settings.json.`);
 }

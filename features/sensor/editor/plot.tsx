@@ -75,7 +75,9 @@ export function Plot({ chart: { title, unit, lines }, samples }: { chart: Chart;
   return (
     <figure class="sensor-figure" aria-label={title}>
       <figcaption>
-        <span class="sensor-quantity">{pointed ? `At ${pointed[0]!.toFixed(2)} s` : `${title}, ${unit}`}</span>
+        <span class="sensor-quantity truncated">
+          {pointed ? `At ${pointed[0]!.toFixed(2)} s` : `${title}, ${unit}`}
+        </span>
         {Object.entries(lines).map(([name, column], i) => (
           <span key={name} class="sensor-value">
             {name && <b style={{ color: `var(--line-${colors[i]})` }}>{name} </b>}

@@ -41,7 +41,7 @@ export function SensorActions({ editor }: { editor: Editor }) {
   return (
     <>
       {folder.value && (
-        <span class="sensor-folder" title={folder.value}>
+        <span class="sensor-folder truncated" title={folder.value}>
           <bdi>{folder.value}</bdi>
         </span>
       )}

@@ -1,12 +1,11 @@
 import { entriesOf } from '../../../core/model/components/component';
 import { ASSET_EXTENSIONS } from '../../../core/model/files/asset-kinds';
 import type { Intent } from '../../../core/model/intents';
-import { editable, handlesOf, selected, selectedWhileStopped } from '../../../kit/editor/commands/guards';
+import { editable, handlesOf, NotNow, selected, selectedWhileStopped } from '../../../kit/editor/commands/guards';
 import { present, rounded } from '../../../kit/editor/commands/placing';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Command } from '../../../kit/editor/extension-points';
 import { pickFile } from '../../../kit/editor/state/host';
-import { NotNow } from '../../../kit/editor/state/notice';
 import type { Spot } from '../../../kit/editor/tools/resting';
 import { soundAt } from '../model';
 import { sound } from '../model/component';

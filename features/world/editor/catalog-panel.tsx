@@ -5,7 +5,8 @@ import { AssetFilter, assetFilter, AssetGrid } from '../../../kit/editor/control
 import { Button } from '../../../kit/editor/controls/button';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { searchable } from '../../../kit/editor/controls/rows';
-import { Tile, TileGrid, type TileFocus } from '../../../kit/editor/controls/tile';
+import { Tile, type TileFocus } from '../../../kit/editor/controls/tile';
+import { TileGrid } from '../../../kit/editor/controls/tile-grid';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 import { PREFAB_CATEGORY, refOf, type CatalogItem } from '../model/catalog';
@@ -59,6 +60,7 @@ export function CatalogGrid({ editor }: { editor: Editor }) {
   const where = project.hasFile ? projectValue(project, 'modelsDir') : `this folder, or in that of an ${PROJECT_FILE},`;
   return (
     <TileGrid
+      label="Assets"
       keys={shown.map(({ source }) => JSON.stringify(source))}
       tile={(i, focus) => <CatalogTile editor={editor} item={shown[i]!} {...focus} />}
     >

@@ -1,11 +1,10 @@
 import { signal } from '@preact/signals';
-import { messageOf } from '../../../core/errors';
 import { RecordingAssets, type AssetSource } from '../../../core/model/files/assets';
 import type { Project } from '../../../core/model/world-format/project';
 import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import type { BuildServices } from '../../../core/scene/objects/builder';
 import { inTurn, portrait } from '../../../kit/editor/controls/asset-thumbnails';
-import type { SmallPicture } from '../../../kit/editor/controls/thumbnail';
+import { failedPicture, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 import { AT_ORIGIN } from '../../../kit/editor/tools/placement';
@@ -79,7 +78,7 @@ export class Catalog {
       specimen.dispose();
       return picture;
     } catch (error) {
-      return { problem: messageOf(error) };
+      return failedPicture(error);
     }
   }
 }
@@ -88,9 +87,7 @@ export class Catalog {
 function readingJsonOnce(assets: AssetSource): AssetSource {
   const read = new Map<string, Promise<Uint8Array>>();
   return {
-    exists: (path) => assets.exists(path),
-    list: (path) => assets.list(path),
-    folder: () => assets.folder(),
+    ...assets,
     read(path) {
       if (/\.json$/i.test(path) && !read.has(path)) read.set(path, assets.read(path));
       return read.get(path) ?? assets.read(path);

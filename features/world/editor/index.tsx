@@ -1,8 +1,12 @@
+import { useMemo } from 'preact/hooks';
 import { defineFeature } from '../../../core/facet';
 import { assetKindOf } from '../../../core/model/files/asset-kinds';
 import type { Format } from '../../../core/model/nodes/format';
+import { problemsIn } from '../../../core/model/world-format/repair';
+import { isOldWorld, versionOf } from '../../../core/model/world-format/versions';
 import { editable } from '../../../kit/editor/commands/guards';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
+import { Icon } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import {
   ADD_MENU_ITEMS,
@@ -17,14 +21,36 @@ import {
   type FileHandler,
   type Inspected,
 } from '../../../kit/editor/extension-points';
+import type { ViewCommand } from '../../../protocol/commands';
 import { Catalog } from './catalog';
 import { CatalogActions, CatalogGrid } from './catalog-panel';
 import { itemOfFile, placeAt, WORLD_COMMANDS } from './commands';
 import { EntityRows, WorldSections } from './sections';
-import { WorldStatus } from './world-status';
 import './worlds.css';
 
 const isWorldOrPrefab = ({ kind }: Format): boolean => kind !== 'scene';
+
+/** A status line for a file that is old, too new or invalid, with the command that fixes it. */
+function WorldStatus({ editor }: { editor: Editor }) {
+  const format = editor.mirror.format.value;
+  const revision = editor.mirror.revision.value;
+  // No edit makes a valid file invalid, so a valid one is looked over only once.
+  const cameInvalid = useMemo(() => format && problemsIn(format).length > 0, [format]);
+  const problems = useMemo(() => (cameInvalid ? problemsIn(format!).length : 0), [format, revision]);
+  if (!format) return null;
+  const status = (icon: string, text: string, action?: string, command?: ViewCommand) => (
+    <div class="status">
+      <Icon name={icon} />
+      <span class="status-text">{text}</span>
+      {command && <CommandButton kind="link" label={action!} command={command} />}
+    </div>
+  );
+  const version = `Version ${versionOf(format.root.value)}`;
+  if (format.whyReadOnly?.()) return status('lock-small', `${version} is newer than this editor, so it is read-only`);
+  if (!editor.canEdit.value) return null;
+  if (problems) return status('error', `Bloom would refuse this ${format.kind}`, 'Repair…', 'repairWorld');
+  return isOldWorld(format) ? status('info', version, 'Upgrade', 'upgradeWorld') : null;
+}
 
 function PlayInGameButton({ editor }: { editor: Editor }) {
   const isOffered =

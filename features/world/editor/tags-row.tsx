@@ -18,11 +18,11 @@ export function TagsRow({ inspected: { editor, nodes } }: { inspected: Inspected
         {[...counts].map(([tag, count]) => (
           <span
             key={tag}
-            class="tag"
+            class="tag badge"
             title={count < nodes.length ? `${tag}: ${count} of ${nodes.length}` : tag}
             data-partial={count < nodes.length}
           >
-            <span>{tag}</span>
+            <span class="truncated">{tag}</span>
             <button aria-label={`Remove tag ${tag}`} disabled={disabled} onClick={() => void change([tag], false)}>
               <Icon name="close" />
             </button>

@@ -1,9 +1,8 @@
 // Edits that may lose something. Each first says what, and is one step of Undo.
-import * as vscode from 'vscode';
 import { UserError } from '../../../core/errors';
 import { describeProblem, problemsIn } from '../../../core/model/world-format/repair';
 import { isOldWorld, LATEST_VERSION, upgradeLosses } from '../../../core/model/world-format/versions';
-import { plain } from '../../../kit/host/messages';
+import { askModal, plain } from '../../../kit/host/messages';
 import type { SceneView } from '../../../kit/host/scene-view';
 
 const MAX_LINES = 15;
@@ -19,11 +18,7 @@ export async function confirm(
   const { revision } = document;
   const shown =
     lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), `…and ${lines.length - MAX_LINES} more`] : lines;
-  const answer = await vscode.window.showWarningMessage(
-    plain(question),
-    { modal: true, detail: plain((note ? [...shown, '', note] : shown).join('\n')) },
-    action,
-  );
+  const answer = await askModal(plain(question), plain((note ? [...shown, '', note] : shown).join('\n')), action);
   if (answer && revision !== document.revision) throw new UserError('The file changed meanwhile. Try it again.');
   return Boolean(answer);
 }

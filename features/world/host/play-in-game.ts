@@ -3,7 +3,7 @@ import { UserError } from '../../../core/errors';
 import { askForTrust } from '../../../kit/host/messages';
 import { projectAround, uriIn } from '../../../kit/host/project-files';
 import type { SceneDocument } from '../../../kit/host/scene-document';
-import { editorTabsOf } from '../../../kit/host/text-view';
+import { editorTabsOf, waitFor } from '../../../kit/host/text-view';
 import { exists, sameUri, writeWithFolder } from '../../../kit/host/workspace-files';
 import { playtestOf } from '../model/playtest';
 
@@ -43,12 +43,9 @@ function keepUnsaved(document: SceneDocument): void {
   const savesAll = vscode.workspace.getConfiguration('task').get('saveBeforeRun') === 'always';
   if (!savesAll || !editorTabsOf(document.uri).some(({ isDirty }) => isDirty)) return;
   document.skipsNextSave = true;
-  const end = (): void => {
-    document.skipsNextSave = false;
-    clearTimeout(timer);
-    starting.dispose();
-  };
-  const [timer, starting] = [setTimeout(end, MAX_START_MILLISECONDS), vscode.tasks.onDidStartTask(end)];
+  void waitFor(vscode.tasks.onDidStartTask, () => true, MAX_START_MILLISECONDS).then(
+    () => (document.skipsNextSave = false),
+  );
 }
 
 /** VS Code would not start the task while it is running. */

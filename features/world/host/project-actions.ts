@@ -17,7 +17,7 @@ import {
   readPrefabs,
   refIn,
 } from '../../../core/model/world-format/project';
-import { plain } from '../../../kit/host/messages';
+import { plain, showInfo } from '../../../kit/host/messages';
 import { projectAround, uriIn, type FoundProject } from '../../../kit/host/project-files';
 import type { SceneView } from '../../../kit/host/scene-view';
 import { EDITOR } from '../../../kit/host/untitled';
@@ -125,6 +125,6 @@ async function copyIn(view: SceneView, project: FoundProject, link: string, copy
   const { ref, isNew } = await view.embedding(({ assets }) => copy(assets, link, into), link);
   if (!isNew) return ref;
   view.post({ type: 'linksChanged', links: [linkOf(project, ref)] });
-  void vscode.window.showInformationMessage(plain(`Copied ${fileNameOf(link)} into the project, as ${ref}.`));
+  showInfo(`Copied ${fileNameOf(link)} into the project, as ${ref}.`);
   return ref;
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { newFile } from '../../../core/model/formats/starters';
 import { PROJECT_FILE } from '../../../core/model/world-format/project';
-import { plain } from '../../../kit/host/messages';
+import { showInfo } from '../../../kit/host/messages';
 import { projectAround, uriIn } from '../../../kit/host/project-files';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { anyCase, assetsOf, folderOf, isAtOrBelow, sameUri, writeFile } from '../../../kit/host/workspace-files';
@@ -34,5 +34,5 @@ export async function keepProjectRoot({ uri, file }: SceneDocument, destination:
   };
   await writeFile(uriIn(old, PROJECT_FILE), newFile(settings));
   const message = `Added ${PROJECT_FILE} to ${settings.name}, so that the paths of this world's models still start there.`;
-  void vscode.window.showInformationMessage(plain(message));
+  showInfo(message);
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { UserError } from '../../../core/errors';
 import { PROJECT_FILE, projectValue, refsIn } from '../../../core/model/world-format/project';
 import { choose } from '../../../kit/host/dialogs';
+import { escapeIcons } from '../../../kit/host/messages';
 import {
   isAtItsAnchor,
   projectAround,
@@ -129,7 +130,7 @@ export class WorldSwitcher {
     if (!document) return this.status.hide();
     const title = titleOf(await projectAround(document.uri));
     if (document !== this.shown) return;
-    this.status.text = `$(globe) ${title.replaceAll('$(', '\\$(')}`;
+    this.status.text = `$(globe) ${escapeIcons(title)}`;
     this.status.show();
     if (document.file?.format.kind !== 'world' || document.isReadOnly || document.uri.scheme === 'untitled') return;
     const address = document.uri.toString();

@@ -4,7 +4,7 @@ import { toUtf8 } from '../../../core/document/bytes';
 import type { AssetSource } from '../../../core/model/files/assets';
 import { serveAssets } from '../../../core/model/files/remote-assets';
 import type { Format } from '../../../core/model/nodes/format';
-import { withModelConverter } from '../../../core/node/converting-assets';
+import { withModelConverter } from '../../../core/node/converter';
 import { connect } from '../../../core/rpc';
 import type { Size, StudioCalls, StudioMessage } from '../../../protocol/studio';
 import { fromWire, toWire } from '../../../protocol/wire';

@@ -6,9 +6,8 @@ import type { Vec3 } from '../../../core/model/nodes/transform';
 import type { Editor } from '../editor';
 import type { Commands } from '../extension-points';
 import { chooseOne } from '../state/host';
-import { NotNow } from '../state/notice';
 import { DraggedNode } from '../tools/dragged-node';
-import { editable, unlocked } from './guards';
+import { editable, NotNow, unlocked } from './guards';
 
 const AXES = ['X', 'Y', 'Z'];
 const EDGES = { min: 'lowest', centre: 'middle', max: 'highest' };

@@ -4,8 +4,7 @@ import type { Format, Node } from '../../../core/model/nodes/format';
 import type { Commands } from '../extension-points';
 import { setOpen } from '../state/folds';
 import { chooseOne, pickFile } from '../state/host';
-import { NotNow } from '../state/notice';
-import { editable, selected } from './guards';
+import { editable, NotNow, selected } from './guards';
 
 export const carries = (format: Format, node: Node, component: Component): boolean =>
   component.isOn(entriesOf(format, node)) || Boolean(component.isImplied?.(format, node));

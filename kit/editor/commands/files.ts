@@ -18,10 +18,9 @@ import { measure } from '../../../viewer/specimen';
 import type { Editor } from '../editor';
 import { FILE_HANDLERS, type Command, type Commands } from '../extension-points';
 import { call, pickFile } from '../state/host';
-import { NotNow } from '../state/notice';
 import type { Spot } from '../tools/resting';
 import { assignEnvironment, assignTexture } from './assign';
-import { editable, handlesOf, selected } from './guards';
+import { editable, handlesOf, NotNow, selected } from './guards';
 import { present, restingPlace, spotInSight } from './placing';
 
 /** Whether the file came from outside the workspace, so that no lasting path leads to it. */

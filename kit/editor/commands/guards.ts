@@ -1,7 +1,9 @@
 // What a command needs. Each throws `NotNow` with what the user should do first.
 import type { Format, Node } from '../../../core/model/nodes/format';
 import type { Editor } from '../editor';
-import { NotNow } from '../state/notice';
+
+/** Thrown by a command that does not apply just now. Its message is shown as a notice. */
+export class NotNow extends Error {}
 
 export function editable({ mirror, playback }: Editor): Format {
   if (mirror.isReadOnly.peek()) throw new NotNow('This version of the file is read-only.');

@@ -3,12 +3,11 @@ import type { ViewCommand } from '../../../protocol/commands';
 import type { Editor } from '../editor';
 import { COMMANDS, type Command, type Commands } from '../extension-points';
 import { call, choose } from '../state/host';
-import { NotNow } from '../state/notice';
 import { ARRANGE_COMMANDS } from './arrange';
 import { COMPONENT_COMMANDS } from './components';
 import { FILE_COMMANDS } from './files';
+import { NotNow } from './guards';
 import { menuNamed, type MenuName } from './menus';
-import { PATH_COMMANDS } from './paths';
 import { PLAY_COMMANDS } from './play';
 import { STRUCTURE_COMMANDS } from './structure';
 import { VIEW_COMMANDS } from './view';
@@ -19,7 +18,6 @@ export const BUILT_IN_COMMANDS: Commands = {
   ...ARRANGE_COMMANDS,
   ...VIEW_COMMANDS,
   ...COMPONENT_COMMANDS,
-  ...PATH_COMMANDS,
   ...FILE_COMMANDS,
   ...PLAY_COMMANDS,
 };

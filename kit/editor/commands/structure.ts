@@ -1,4 +1,5 @@
 import { Box3, Vector3 } from 'three';
+import { pathOf, pathThrough } from '../../../core/model/derive/points';
 import { labelOf, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { insideAny } from '../../../core/model/nodes/placement';
 import type { Vec3 } from '../../../core/model/nodes/transform';
@@ -6,9 +7,8 @@ import { measure } from '../../../viewer/specimen';
 import type { Editor } from '../editor';
 import { ADD_MENU_ITEMS, type Command, type Commands } from '../extension-points';
 import { call, choose } from '../state/host';
-import { NotNow } from '../state/notice';
 import { FILE_COMMANDS } from './files';
-import { editable, handlesOf, selected, unlocked } from './guards';
+import { editable, handlesOf, NotNow, selected, unlocked } from './guards';
 import { middleOfView, present, restingPlace, rounded, spotInSight } from './placing';
 
 const FROM_FILES = [
@@ -96,6 +96,16 @@ function pathTo(format: Format, node: Node): string {
     : '';
 }
 
+/** For any component that has a path. */
+const insertPoint =
+  (side: 'before' | 'after'): Command =>
+  async (editor) => {
+    const [format, node] = [editable(editor), selected(editor).at(-1)!];
+    if (!pathOf(format, node) && !pathThrough(format, node))
+      throw new NotNow('Select a spline, a conveyor or one of their points.');
+    present(editor, await editor.mirror.edit({ kind: 'insertPoint', node: node.handle, side }));
+  };
+
 export const STRUCTURE_COMMANDS = {
   add: (editor, id) => add(editor, id),
   addChild(editor, id) {
@@ -130,4 +140,6 @@ export const STRUCTURE_COMMANDS = {
   moveUp: reorder(-1),
   moveDown: reorder(1),
   reparent,
+  insertPointBefore: insertPoint('before'),
+  insertPointAfter: insertPoint('after'),
 } satisfies Commands;

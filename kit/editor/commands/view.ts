@@ -1,13 +1,12 @@
 // Commands that change how the scene is looked at, and which tool is active.
-import { overviewOf } from '../../../viewer/camera-rules';
 import type { Signal } from '@preact/signals';
 import { writeViewpoint } from '../../../core/model/nodes/viewpoint';
+import { overviewOf } from '../../../viewer/camera-rules';
 import type { Side } from '../../../viewer/orbit';
 import type { Command, Commands } from '../extension-points';
 import { chooseOne } from '../state/host';
-import { NotNow } from '../state/notice';
 import type { Pivot, Snap, Tool } from '../state/preferences';
-import { editable, handlesOf, selected } from './guards';
+import { editable, handlesOf, NotNow, selected } from './guards';
 
 export const SNAPS: readonly { id: Snap; label: string; description: string }[] = [
   { id: 'off', label: 'No snap', description: 'Hold Shift during a drag to snap to the grid' },

@@ -1,14 +1,18 @@
 import { signal, type Signal } from '@preact/signals';
 import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
 import { MAX_ASSETS, type AssetFile } from '../../../protocol/editor';
+import { runCommand } from '../commands';
+import { useFile } from '../commands/files';
 import type { Editor } from '../editor';
+import { FILE_HANDLERS } from '../extension-points';
 import { call } from '../state/host';
-import { AssetTile } from './asset-tile';
+import { thumbnailOf } from './asset-thumbnails';
 import { Button } from './button';
 import { CommandButton } from './command-button';
 import { FilterInput } from './filter-input';
 import { searchable } from './rows';
-import { TileGrid, type TileFocus } from './tile';
+import { Tile, type TileFocus } from './tile';
+import { TileGrid } from './tile-grid';
 import { useOnFocus } from './use-async';
 
 const GROUPS: Record<string, readonly AssetKind[]> = {
@@ -69,8 +73,39 @@ export function AssetGrid({ editor }: { editor: Editor }) {
   if (!shown.length) return <p class="hint">No file matches.</p>;
   const tile = (i: number, focus: TileFocus) => <AssetTile editor={editor} file={shown[i]!} {...focus} />;
   return (
-    <TileGrid keys={shown.map(({ link }) => link)} tile={tile}>
+    <TileGrid label="Assets" keys={shown.map(({ link }) => link)} tile={tile}>
       {files.value.length >= MAX_ASSETS && <p class="hint">Only {MAX_ASSETS} files are listed.</p>}
     </TileGrid>
+  );
+}
+
+const KINDS: Record<AssetKind, { icon: string; use: string }> = {
+  model: { icon: 'symbol-method', use: 'Double-click to import, with Shift to link, or drag it into the viewport' },
+  image: { icon: 'file-media', use: 'Double-click to put it on the selection, or drag it onto a mesh' },
+  panorama: { icon: 'globe', use: 'Double-click to light the scene with it' },
+  sound: { icon: 'unmute', use: 'Drag it into the scene, or double-click to hear it' },
+  script: { icon: 'code', use: 'Double-click to attach it to the selection, or drag it onto a node' },
+};
+
+function AssetTile({ editor, file, ...focus }: { editor: Editor; file: AssetFile } & TileFocus) {
+  const { link, path } = file;
+  const kind = assetKindOf(link)!;
+  const isHeard = FILE_HANDLERS.all.some((handler) => handler.isPlaying?.(editor, link));
+
+  return (
+    <Tile
+      {...focus}
+      name={fileNameOf(link)}
+      path={path}
+      hint={KINDS[kind].use}
+      icon={isHeard ? 'debug-stop' : KINDS[kind].icon}
+      hidesPicture={isHeard}
+      version={file.modified}
+      draw={(isWanted) => thumbnailOf(file, editor.services, isWanted)}
+      onUse={({ shiftKey }) =>
+        shiftKey && kind === 'model' ? runCommand(editor, 'linkModel', link) : useFile(editor, link)
+      }
+      onDrop={(spot) => useFile(editor, link, spot)}
+    />
   );
 }

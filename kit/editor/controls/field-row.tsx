@@ -85,7 +85,7 @@ export function ReadingRow({ label, text }: { label: string; text: string }) {
   return (
     <div class="field" title={`${label}: ${text}`}>
       <span class="label">{label}</span>
-      <span class="reading">{text}</span>
+      <span class="reading truncated">{text}</span>
     </div>
   );
 }

@@ -1,4 +1,3 @@
-import { Fragment, type ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { attempt } from '../commands';
 import { useEditor } from '../editor';
@@ -123,33 +122,4 @@ export function Tile(props: Props) {
       )}
     </div>
   );
-}
-
-interface GridProps {
-  /** One for each tile. */
-  keys: readonly string[];
-  tile: (index: number, focus: TileFocus) => ComponentChildren;
-  children?: ComponentChildren;
-}
-
-export function TileGrid({ keys, tile, children }: GridProps) {
-  const [current, setCurrent] = useState('');
-  const focused = Math.max(0, keys.indexOf(current));
-  return (
-    <div class="assets" role="listbox" aria-label="Assets" onKeyDown={moveFocus}>
-      {keys.map((key, i) => (
-        <Fragment key={key}>{tile(i, { isCurrent: i === focused, onFocus: () => setCurrent(key) })}</Fragment>
-      ))}
-      {children}
-    </div>
-  );
-}
-
-function moveFocus(event: KeyboardEvent): void {
-  const tiles = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>('[role=option]')];
-  const across = tiles.filter(({ offsetTop }) => offsetTop === tiles[0]!.offsetTop).length;
-  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  tiles[tiles.indexOf(event.target as HTMLElement) + step]?.focus();
 }

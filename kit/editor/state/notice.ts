@@ -13,6 +13,3 @@ export class Notice {
     this.timer = window.setTimeout(() => (this.text.value = undefined), SHOWN_MILLISECONDS);
   }
 }
-
-/** Thrown by a command that does not apply just now. Its message is shown as a notice. */
-export class NotNow extends Error {}

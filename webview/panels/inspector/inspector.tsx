@@ -1,19 +1,28 @@
 import type { Component } from '../../../core/model/components/component';
+import type { Field, Values } from '../../../core/model/components/fields';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import type { Format } from '../../../core/model/nodes/format';
 import { PROPERTY_GROUPS } from '../../../core/model/properties';
+import { RENDER_FIELDS, renderValues, undrawnRenderSettings } from '../../../core/model/render';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
-import { carries } from '../../../kit/editor/commands/components';
+import { addableTo, carries } from '../../../kit/editor/commands/components';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
+import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { PointSection } from '../../../kit/editor/controls/path-tools';
+import { Group, Section } from '../../../kit/editor/controls/section';
+import { singleSetting } from '../../../kit/editor/controls/setting';
 import { UserDataSection } from '../../../kit/editor/controls/user-data-section';
 import type { Editor } from '../../../kit/editor/editor';
-import { INSPECTOR_SECTIONS, type Inspected, type InspectorSection } from '../../../kit/editor/extension-points';
-import { Additions } from './additions';
+import {
+  ADD_BUTTONS,
+  INSPECTOR_SECTIONS,
+  type Inspected,
+  type InspectorSection,
+} from '../../../kit/editor/extension-points';
 import { ComponentSection } from './component-section';
 import { Identity } from './identity';
 import { LinkSection } from './link-section';
 import { PropertyGroupSection } from './property-group-section';
-import { RenderSection } from './render-section';
 import { TransformSection } from './transform-section';
 
 const hasUserData = ({ format, nodes }: Inspected): boolean => nodes.every((node) => format.can(node, 'components'));
@@ -38,6 +47,30 @@ function SceneSections({ inspected }: { inspected: Inspected }) {
       ))}
       {nodes.length === 1 && nodes[0] === format.root && <RenderSection inspected={inspected} />}
     </>
+  );
+}
+
+/** How the whole scene is drawn, which its root holds. */
+function RenderSection({ inspected: { format } }: { inspected: Inspected }) {
+  const values: Values = renderValues(format);
+  const undrawn = undrawnRenderSettings(format);
+  const settingFor = (setting: string, field: Field) =>
+    singleSetting(field, values[setting]!, (value) => ({ kind: 'render', node: format.root.handle, setting, value }));
+  return (
+    <Section title="Rendering">
+      {Object.entries<Field>(RENDER_FIELDS)
+        .filter(([, field]) => field.shown?.(values) ?? true)
+        .map(([name, field]) => (
+          <FieldRow key={name} setting={settingFor(name, field)} />
+        ))}
+      {undrawn.length > 0 && (
+        <Group title="Kept, not drawn" startsFolded={false}>
+          {undrawn.map(([key, text]) => (
+            <ReadingRow key={key} label={key} text={text} />
+          ))}
+        </Group>
+      )}
+    </Section>
   );
 }
 
@@ -72,5 +105,24 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
       </div>
       <Additions inspected={inspected} />
     </>
+  );
+}
+
+/** The foot of the inspector: buttons for the commonest components, and a list of them all. */
+function Additions({ inspected }: { inspected: Inspected }) {
+  const { format, nodes } = inspected;
+  const addable = addableTo(format, nodes);
+  if (!addable.length) return null;
+  return (
+    <div class="additions">
+      {ADD_BUTTONS.all.map((Part, i) => (
+        <Part key={i} inspected={inspected} addable={addable} />
+      ))}
+      <CommandButton
+        label="More…"
+        command="addComponent"
+        title={`Add ${addable.map(({ label }) => label).join(', ')}`}
+      />
+    </div>
   );
 }

@@ -38,7 +38,7 @@ export function TransformSection({ inspected }: { inspected: Inspected }) {
   const isWater = nodes.every(({ kind }) => kind === 'water');
   return (
     <Section title="Transform">
-      <TransformRows editor={editor} placed={placed} parts={parts} order={format.eulerOrder} scaleIsSize={isWater} />
+      <TransformRows placed={placed} parts={parts} order={format.eulerOrder} scaleIsSize={isWater} />
     </Section>
   );
 }

@@ -1,12 +1,12 @@
 import { labelOf } from '../../../core/model/nodes/format';
+import { runCommand } from '../../../kit/editor/commands';
 import { Button } from '../../../kit/editor/controls/button';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { Icon } from '../../../kit/editor/controls/icon';
 import { Parts } from '../../../kit/editor/controls/parts';
 import type { Editor } from '../../../kit/editor/editor';
-import { VIEWPORT_STATUS } from '../../../kit/editor/extension-points';
+import { PLAY_BUTTONS, VIEWPORT_STATUS } from '../../../kit/editor/extension-points';
 import type { ViewCommand } from '../../../protocol/commands';
-import { PlayControls } from './play-controls';
 import { ToolCard } from './tool-card';
 
 /** The status lines over the viewport: one for each mode that is on, with a button that ends it. */
@@ -55,5 +55,25 @@ function Progress({ editor }: { editor: Editor }) {
       )}
       {!isBusy && <PlayControls editor={editor} />}
     </div>
+  );
+}
+
+function PlayControls({ editor }: { editor: Editor }) {
+  const { speed, showsPhysics } = editor.playback;
+  const chooseSpeed = (): void => runCommand(editor, 'choosePlaySpeed');
+  return (
+    <>
+      <button class="icon-button speed" title="Play Speed" aria-label="Play Speed" onClick={chooseSpeed}>
+        {speed.value}×
+      </button>
+      <CommandButton
+        icon="collider"
+        label="Physics Debug"
+        pressed={showsPhysics.value}
+        command="togglePhysicsDebug"
+        onlyReads
+      />
+      <Parts of={PLAY_BUTTONS} editor={editor} />
+    </>
   );
 }

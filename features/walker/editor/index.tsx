@@ -1,9 +1,13 @@
+import { defineFeature } from '../../../core/facet';
+import { NotNow } from '../../../kit/editor/commands/guards';
 import { Button } from '../../../kit/editor/controls/button';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { Icon } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
+import { COMMANDS, PLAY_HOOKS, VIEWPORT_STATUS } from '../../../kit/editor/extension-points';
 import { FLIGHT_KEY } from '../model/messages';
 import { WalkerCamera } from './walker-camera';
+import './walker.css';
 
 const HINTS = {
   walking: 'Walking: W A S D, Space jumps, drag to look, click to use',
@@ -14,7 +18,7 @@ const STEP_IN = { icon: 'person', label: 'Step Back In' };
 const STEP_OUT = { icon: 'eye', label: 'Watch from Outside' };
 
 /** A status line with the walker's keys, and buttons to fly and to watch from outside. */
-export function WalkerStatus({ editor }: { editor: Editor }) {
+function WalkerStatus({ editor }: { editor: Editor }) {
   const [{ playback, viewport }, camera] = [editor, editor.get(WalkerCamera)];
   const [gait, isWatching] = [camera.gait.value, camera.isWatching.value];
   if (!gait) return null;
@@ -33,3 +37,15 @@ export function WalkerStatus({ editor }: { editor: Editor }) {
     </div>
   );
 }
+
+function toggleWatching(editor: Editor): void {
+  const camera = editor.get(WalkerCamera);
+  if (!camera.gait.peek()) throw new NotNow('Play a world, or a scene with a Player Start, first.');
+  camera.isWatching.value = !camera.isWatching.peek();
+}
+
+export default defineFeature(
+  COMMANDS.of([{ toggleWatching }]),
+  VIEWPORT_STATUS.of([WalkerStatus]),
+  PLAY_HOOKS.of([(editor) => editor.get(WalkerCamera)]),
+);

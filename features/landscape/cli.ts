@@ -1,12 +1,13 @@
-import type { Intent } from '../../../core/model/intents';
-import { FIELD_TABLES, type FieldTable, type TableKey } from '../../../core/model/world-format/landscape-fields';
-import { isOldLight } from '../../../core/model/world-format/versions';
-import { UsageError } from '../../../kit/cli/command';
-import type { Assignment } from '../../../kit/cli/extension-points';
-import { itemsOf, valueFor } from '../../../kit/cli/flag-values';
+import { defineFeature } from '../../core/facet';
+import type { Intent } from '../../core/model/intents';
+import { FIELD_TABLES, type FieldTable, type TableKey } from '../../core/model/world-format/landscape-fields';
+import { isOldLight } from '../../core/model/world-format/versions';
+import { UsageError } from '../../kit/cli/command';
+import { ASSIGNMENTS, type Assignment } from '../../kit/cli/extension-points';
+import { itemsOf, valueFor } from '../../kit/cli/flag-values';
 
 /** Reads keys such as `light.range`, `point.2.width` and `environment.sunDirection`. Nothing for any other. */
-export function landscapeIntentsFor({ key, typed, format, node }: Assignment): Intent[] | undefined {
+function landscapeIntentsFor({ key, typed, format, node }: Assignment): Intent[] | undefined {
   const [, prefix = '', ordinal, name = ''] = /^(\w+)\.(?:(\d+)\.)?(.+)$/.exec(key) ?? [];
   if (format.kind === 'scene' || !Object.hasOwn(FIELD_TABLES, prefix)) return undefined;
   const table = prefix as TableKey;
@@ -31,3 +32,5 @@ export function landscapeIntentsFor({ key, typed, format, node }: Assignment): I
       : { kind: 'landscapeField', node: node.handle, table, item: Number(ordinal ?? 1) - 1, field, value };
   });
 }
+
+export default defineFeature(ASSIGNMENTS.of([{ read: landscapeIntentsFor }]));

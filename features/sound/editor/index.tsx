@@ -1,14 +1,24 @@
 import { useEffect, useState } from 'preact/hooks';
+import { defineFeature } from '../../../core/facet';
 import { entriesOf } from '../../../core/model/components/component';
-import { fileNameOf } from '../../../core/model/files/asset-kinds';
+import { assetKindOf, fileNameOf } from '../../../core/model/files/asset-kinds';
+import { requireLinkable } from '../../../kit/editor/commands/files';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
-import type { Inspected } from '../../../kit/editor/extension-points';
+import {
+  COMMANDS,
+  COMPONENT_BUTTONS,
+  FILE_HANDLERS,
+  ON_START,
+  type FileHandler,
+  type Inspected,
+} from '../../../kit/editor/extension-points';
 import { assets } from '../../../kit/editor/state/host';
 import { sound } from '../model/component';
 import { Audition } from './audition';
+import { addSound, SOUND_COMMANDS } from './commands';
 
 /** The Sound section's file, with a way to hear it. */
-export function SoundTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+function SoundTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
   const files = new Set(nodes.map((node) => sound.fileOf(entriesOf(format, node))));
   const [file = ''] = files.size === 1 ? files : [];
   const [missing, setMissing] = useState<string>();
@@ -23,7 +33,7 @@ export function SoundTools({ inspected: { editor, format, nodes } }: { inspected
       <div class="field" title={file}>
         <span class="label">File</span>
         <span class="with-buttons">
-          <span class="reading">{files.size > 1 ? 'Mixed' : fileNameOf(file) || 'None'}</span>
+          <span class="reading truncated">{files.size > 1 ? 'Mixed' : fileNameOf(file) || 'None'}</span>
           <CommandButton
             icon={isHeard ? 'debug-stop' : 'play'}
             label={isHeard ? 'Stop Audition' : 'Audition'}
@@ -37,3 +47,20 @@ export function SoundTools({ inspected: { editor, format, nodes } }: { inspected
     </>
   );
 }
+
+const soundFiles: FileHandler = {
+  accepts: (_, link) => assetKindOf(link) === 'sound',
+  use(editor, link, spot) {
+    if (!spot) return editor.get(Audition).toggle(link);
+    requireLinkable(link);
+    return addSound(editor, link, spot);
+  },
+  isPlaying: (editor, link) => editor.get(Audition).link.value === link,
+};
+
+export default defineFeature(
+  ON_START.of([(editor) => editor.get(Audition)]),
+  COMMANDS.of([SOUND_COMMANDS]),
+  COMPONENT_BUTTONS.of([{ component: sound, Buttons: SoundTools }]),
+  FILE_HANDLERS.of([soundFiles]),
+);

@@ -1,22 +1,26 @@
+import { useSignal, type Signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { TileFocus } from '../../../kit/editor/controls/tile';
+import type { TileFocus } from './tile';
 
-/** As in packs.css, with the gap. */
+/** As in dock.css, with the gap. */
 const [MIN_TILE_WIDTH, ROW_HEIGHT] = [86, 80];
 const SIDE_PADDING = 14;
 
 interface Props {
   label: string;
   keys: readonly string[];
-  /** The key of the tile that is in the tab order. */
-  current: string;
-  onCurrent: (key: string) => void;
+  /** The key of the tile that is in the tab order, for a caller that shows more about it. */
+  currentKey?: Signal<string>;
   tile: (index: number, focus: TileFocus) => ComponentChildren;
+  /** A hint after the tiles. */
+  children?: ComponentChildren;
 }
 
 /** Holds only the tiles that are visible, with a row to spare on each side. */
-export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
+export function TileGrid({ label, keys, currentKey, tile, children }: Props) {
+  const ownKey = useSignal('');
+  const current = (currentKey ??= ownKey).value;
   const box = useRef<HTMLDivElement>(null);
   const wantsFocus = useRef(false);
   const [visible, setVisible] = useState({ columns: 1, first: 0, rows: 0 });
@@ -72,11 +76,11 @@ export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
     list.scrollTop = Math.max(y + ROW_HEIGHT - list.clientHeight, Math.min(y, list.scrollTop));
     wantsFocus.current = true;
     measure();
-    onCurrent(keys[index]!);
+    currentKey!.value = keys[index]!;
   }
 
   return (
-    <div ref={box} class="pack-grid" role="listbox" aria-label={label} onScroll={measure} onKeyDown={onKeyDown}>
+    <div ref={box} class="tile-grid" role="listbox" aria-label={label} onScroll={measure} onKeyDown={onKeyDown}>
       <div
         role="presentation"
         style={{
@@ -87,9 +91,10 @@ export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
       >
         {shown.map((key, i) => (
           <div key={key} role="presentation" data-index={top * columns + i}>
-            {tile(top * columns + i, { isCurrent: key === stop, onFocus: () => onCurrent(key) })}
+            {tile(top * columns + i, { isCurrent: key === stop, onFocus: () => (currentKey.value = key) })}
           </div>
         ))}
+        {children}
       </div>
     </div>
   );
