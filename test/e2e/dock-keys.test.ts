@@ -18,7 +18,7 @@ async function pressesInTheDock(bench, modifier, deleteKey) {
   const keys = [deleteKey, ...'F2 H I L Shift+D Alt+ArrowDown Escape'.split(' '), ...chords];
   const places = {
     async Packs() {
-      await dock.locator('.tile-grid').waitFor();
+      await dock.locator('.packs .tile-grid').waitFor();
       if (await tab.button('All Packs').isVisible()) await tab.button('All Packs').click();
       // Opening a pack takes the focused tile away.
       await dock.getByRole('option', { name: 'Starter' }).click();

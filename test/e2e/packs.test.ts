@@ -42,7 +42,7 @@ async function step(tab, keys, outline) {
 /** The starter pack opens by itself while it is the only one. */
 async function showPacks(tab) {
   await tab.frame.getByRole('tab', { name: 'Packs' }).click();
-  await tab.frame.locator('.tile-grid').waitFor();
+  await tab.frame.locator('.packs .tile-grid').waitFor();
   if (await tab.button('All Packs').isVisible()) await tab.button('All Packs').click();
 }
 

@@ -36,7 +36,8 @@ export async function tour(workbench, picture) {
 
   const isle = await workbench.open(path.join(copyOfExample('lantern-isle'), 'assets/worlds/lantern_isle.world.json'));
   await workbench.command('Scenewright: Toggle Assets');
-  await until('the thumbnails', async () => (await isle.frame.locator('.asset canvas').count()) > 5);
+  // The first row, whose thumbnails come in any order.
+  for (let i = 0; i < 9; i++) await isle.frame.locator('.asset').nth(i).locator('canvas').waitFor();
   await isle.select('Lighthouse');
   await picture('worlds', isle);
   await workbench.reset();
