@@ -6,11 +6,10 @@ import { isObject, type Json } from '../core/document/json';
 import { parseFile } from '../core/document/parse';
 import { UnreadableError } from '../core/document/unreadable';
 import { kindOf } from '../core/model/formats/kind';
-import { SCENE_NAME } from '../core/model/formats/open';
+import { DOCUMENT_KEYS, SCENE_NAME } from '../core/model/formats/open';
 import { FILE_CHECKERS } from '../kit/cli/extension-points';
 
 const SEARCH = { ignore: ['**/node_modules/**'], caseSensitiveMatch: false, expandDirectories: false };
-const OWN_KEYS = ['"uuid"', '"schemaVersion"', '"modelRef"'];
 
 /** The files for one argument. It may be a glob pattern, which Windows shells do not expand. */
 export async function filesFor(given: string): Promise<string[]> {
@@ -44,7 +43,7 @@ async function isOwn(file: string): Promise<boolean> {
     const { value } = parseFile(bytes);
     return Boolean(isObject(value) && kindOf(value)) || isClaimed(value);
   } catch (error) {
-    if (error instanceof UnreadableError) return isClaimed() || OWN_KEYS.some((key) => bytes.includes(key));
+    if (error instanceof UnreadableError) return isClaimed() || DOCUMENT_KEYS.some((key) => bytes.includes(key));
     throw error;
   }
 }

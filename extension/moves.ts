@@ -1,5 +1,6 @@
 // Unsaved edits follow a file through a rename or a move. VS Code only closes its tab and opens another.
 import * as vscode from 'vscode';
+import { MOVE_LISTENERS } from '../kit/host/extension-points';
 import { showFailure } from '../kit/host/messages';
 import { allTabs, closeCleanTabs, editorTabsOf, groupAt, uriOfTab, whenTabs } from '../kit/host/text-view';
 import { EDITOR, openWith } from '../kit/host/untitled';
@@ -30,6 +31,7 @@ const destinationOf = (uri: vscode.Uri, renames: Renames): vscode.Uri | undefine
 export class Moves {
   private readonly documents = new Set<OpenDocument>();
   private readonly moves = new Set<Move>();
+  private announced = Promise.resolve();
 
   constructor(private readonly views: Views) {
     views.extension.subscriptions.push(
@@ -95,6 +97,10 @@ export class Moves {
         .then(() => this.reopen(move))
         .catch((error: unknown) => showFailure(move.to.fsPath, error));
     }
+    // After those of earlier moves, since a listener must hear them in their order.
+    this.announced = Promise.all([this.announced, last]).then(() => {
+      for (const listener of MOVE_LISTENERS.all) listener(renames);
+    });
   }
 
   /** Repairs the tabs after a move. VS Code picks an editor by name alone, and loads no document for a hidden tab. */

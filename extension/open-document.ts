@@ -36,6 +36,7 @@ export class OpenDocument implements vscode.CustomDocument {
   ) {
     const content = (this.content = new SceneDocument(uri, current, firstFreeHandle));
     const disk = (this.disk = new DiskSync(content, base ?? content.snapshot()));
+    content.hasUnsavedEdits = () => !this.isSuperseded && !disk.isSaved;
     this.history = new History(this, (step) => (step || !this.isSuperseded) && report(step));
     this.resumed = base === undefined ? undefined : steps;
     this.subscriptions.push(

@@ -4,6 +4,7 @@ import { problemOf, type Problem } from '../core/model/check/problem';
 import type { Schemas } from '../core/model/check/schema-errors';
 import { checkOnThread, isLarge } from '../core/node/converter';
 import { readSchemas } from '../core/node/schemas';
+import { PROBLEM_FIXES } from '../kit/host/extension-points';
 import { showFailure } from '../kit/host/messages';
 import { distOf } from '../kit/host/page';
 import type { SceneDocument } from '../kit/host/scene-document';
@@ -61,12 +62,14 @@ export class Problems {
   }
 }
 
-function toDiagnostic({ range: { start, end }, message, severity }: Problem, uri: vscode.Uri): vscode.Diagnostic {
+function toDiagnostic(problem: Problem, uri: vscode.Uri): vscode.Diagnostic {
+  const [{ message, severity }, { start, end }] = [problem, problem.range];
   const range = new vscode.Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
   const level = vscode.DiagnosticSeverity[severity === 'error' ? 'Error' : 'Warning'];
   // A click on the row opens the 3D editor, which has no lines to go to.
-  const query = encodeURIComponent(JSON.stringify([uri.toString(), start]));
-  const target = vscode.Uri.from({ scheme: 'command', path: 'scenewright.openAsText', query });
-  const code = { value: 'show in text', target };
+  const asText = { title: 'show in text', command: 'scenewright.openAsText', arguments: [uri.toString(), start] };
+  const link = PROBLEM_FIXES.all.map((fixFor) => fixFor(problem, uri)).find(Boolean) ?? asText;
+  const query = encodeURIComponent(JSON.stringify(link.arguments));
+  const code = { value: link.title, target: vscode.Uri.from({ scheme: 'command', path: link.command, query }) };
   return Object.assign(new vscode.Diagnostic(range, message, level), { source: 'Scenewright', code });
 }

@@ -4,6 +4,7 @@ import { installFeatures } from '../core/facet';
 import conveyorFeature from '../features/conveyor/cli';
 import generatorFeature from '../features/generator/cli';
 import landscapeFeature from '../features/landscape/cli';
+import linksFeature from '../features/links/cli';
 import packsFeature from '../features/packs/cli';
 import robotFeature from '../features/robot/cli';
 import sensorFeature from '../features/sensor/cli';
@@ -13,6 +14,7 @@ installFeatures('cli', [
   conveyorFeature,
   generatorFeature,
   landscapeFeature,
+  linksFeature,
   packsFeature,
   robotFeature,
   sensorFeature,

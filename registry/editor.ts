@@ -6,6 +6,7 @@ import behaviorFeature from '../features/behavior/editor';
 import conveyorFeature from '../features/conveyor/editor';
 import generatorFeature from '../features/generator/editor';
 import landscapeFeature from '../features/landscape/editor';
+import linksFeature from '../features/links/editor';
 import lodFeature from '../features/lod/editor';
 import packsFeature from '../features/packs/editor';
 import physicsFeature from '../features/physics/editor';
@@ -24,6 +25,7 @@ installFeatures('editor', [
   conveyorFeature,
   generatorFeature,
   landscapeFeature,
+  linksFeature,
   lodFeature,
   packsFeature,
   physicsFeature,

@@ -2,6 +2,7 @@
 import './model';
 import { installFeatures } from '../core/facet';
 import generatorFeature from '../features/generator/host';
+import linksFeature from '../features/links/host';
 import lodFeature from '../features/lod/host';
 import packsFeature from '../features/packs/host';
 import robotFeature from '../features/robot/host';
@@ -12,6 +13,7 @@ import worldFeature from '../features/world/host';
 
 installFeatures('host', [
   generatorFeature,
+  linksFeature,
   lodFeature,
   packsFeature,
   robotFeature,

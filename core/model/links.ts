@@ -6,6 +6,7 @@ import { nodesWithUserData } from './components/context';
 import { COMPONENTS } from './components/registry';
 import { isAbsolutePath, isRemotePath } from './files/assets';
 import { nodesUnder, type FileLink, type Format } from './nodes/format';
+import { linkedAttributes } from './scene-format/external-content';
 
 /** A string in a document, and where it is. */
 export interface StoredText {
@@ -35,15 +36,21 @@ export function componentLinks(format: Format): FileLink[] {
 
 export const isRelativePath = (link: string): boolean => !isAbsolutePath(link) && !isRemotePath(link);
 
+/** Every place where a link's text is stored. */
+export function placesOf({ record, path, file: text }: FileLink): StoredText[] {
+  const stored = valueAt(record.value, path);
+  // The six faces of a cube share one list, and the attributes of a geometry may share one file.
+  const paths: Path[] = Array.isArray(stored)
+    ? stored.map((_, i) => [...path, i])
+    : record.key === 'geometries'
+      ? linkedAttributes(record.value).map((each) => [...each.path, 'url'])
+      : [path];
+  return paths.filter((each) => valueAt(record.value, each) === text).map((each) => ({ record, path: each, text }));
+}
+
 /** Each path that starts at the document's own folder. A world's models and textures start at its project instead. */
 export function storedPaths(format: Format): StoredText[] {
-  const links = [...(format.kind === 'scene' ? format.links() : []), ...componentLinks(format)];
-  const loaded = links.flatMap(({ record, path, file: text }) => {
-    const stored = valueAt(record.value, path);
-    // The six faces of a cube share one list.
-    const paths: Path[] = Array.isArray(stored) ? stored.map((_, i) => [...path, i]) : [path];
-    return paths.filter((each) => valueAt(record.value, each) === text).map((each) => ({ record, path: each, text }));
-  });
+  const loaded = [...(format.kind === 'scene' ? format.links() : []), ...componentLinks(format)].flatMap(placesOf);
   const unloaded = nodesUnder(format).flatMap((record) =>
     UNLOADED_PATHS.flatMap(({ path, form }) => {
       const text = asString(valueAt(record.value, path));

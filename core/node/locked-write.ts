@@ -84,7 +84,7 @@ function defer(signal: NodeJS.Signals): void {
 }
 
 /** Makes Ctrl+C wait for the end of a write, so that it leaves no lock and no temporary file. */
-function deferSignals(): () => void {
+export function deferSignals(): () => void {
   // First, because a listener that was added with `once` is gone by the time that later ones run.
   if (!deferrals++) for (const signal of ENDING_SIGNALS) process.prependListener(signal, defer);
   return () => {

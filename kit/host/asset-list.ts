@@ -1,17 +1,16 @@
 import * as vscode from 'vscode';
-import { ASSET_EXTENSIONS } from '../../core/model/files/asset-kinds';
+import { ASSET_EXTENSIONS, UNSEARCHED } from '../../core/model/files/asset-kinds';
 import { MAX_ASSETS, type AssetFile } from '../../protocol/editor';
 import { anyCase, folderOf, linkTo, statIfPresent } from './workspace-files';
 
 const WANTED = `**/*.{${Object.values(ASSET_EXTENSIONS).flat().map(anyCase).join()}}`;
-export const UNWANTED = '**/{node_modules,.git,.venv,venv,site-packages}/**';
 
 /** The asset files of the workspace, or of the document's own folder if it lies outside. */
 export async function listAssets(document: vscode.Uri): Promise<AssetFile[]> {
   const folder = folderOf(document);
   if (!folder) return [];
   const pattern = vscode.workspace.getWorkspaceFolder(folder) ? WANTED : new vscode.RelativePattern(folder, WANTED);
-  const found = await vscode.workspace.findFiles(pattern, UNWANTED, MAX_ASSETS);
+  const found = await vscode.workspace.findFiles(pattern, UNSEARCHED, MAX_ASSETS);
   const files = await Promise.all(
     found.map(async (uri) => {
       const stat = await statIfPresent(uri);

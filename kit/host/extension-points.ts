@@ -2,6 +2,7 @@
 import type * as vscode from 'vscode';
 import type { JsonObject } from '../../core/document/json';
 import { Facet } from '../../core/facet';
+import type { Problem } from '../../core/model/check/problem';
 import type { AssetSource } from '../../core/model/files/assets';
 import type { PlaySettings } from '../../core/runtime/context/protocol';
 import type { Answers } from './answers';
@@ -42,3 +43,9 @@ export const BEFORE_SAVE_AS = new Facet<(document: SceneDocument, to: vscode.Uri
 export const DELAYED_OUTPUTS = new Facet<DelayedOutputOf>('host');
 
 export const SAVE_AS_LISTENERS = new Facet<(from: vscode.Uri, to: vscode.Uri) => void>('host');
+
+/** Called once VS Code has renamed or moved files, and their tabs and unsaved edits have followed. */
+export const MOVE_LISTENERS = new Facet<(moves: vscode.FileRenameEvent['files']) => void>('host');
+
+/** Each may give the command that fixes a problem, for the link in its row. */
+export const PROBLEM_FIXES = new Facet<(problem: Problem, document: vscode.Uri) => vscode.Command | undefined>('host');

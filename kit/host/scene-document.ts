@@ -39,6 +39,8 @@ export class SceneDocument {
   skipsNextSave = false;
   /** Whether its file has been deleted since it was opened. */
   isDeleted = false;
+  /** Set by its owner, who knows what the file holds. */
+  hasUnsavedEdits = (): boolean => false;
   revision = 0;
   private current!: OpenFile | { problem: UnreadableError; bytes: Uint8Array };
   private replacedAt = 0;

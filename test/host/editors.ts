@@ -35,6 +35,13 @@ export async function save() {
   await untilDirty(false);
 }
 
+/** As the Explorer does it. */
+export function move(...pairs) {
+  const edit = new vscode.WorkspaceEdit();
+  for (const [from, to] of pairs) edit.renameFile(vscode.Uri.file(from), vscode.Uri.file(to), { overwrite: true });
+  return vscode.workspace.applyEdit(edit);
+}
+
 export const problemsOf = (file) =>
   vscode.languages.getDiagnostics(vscode.Uri.file(file)).map(({ range, message, source }) => ({
     line: range.start.line + 1,

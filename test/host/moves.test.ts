@@ -5,17 +5,10 @@ import * as vscode from 'vscode';
 import { longTest } from '../support/long';
 import { mesh, pretty, scene } from '../support/scenes';
 import { becomes, until } from '../support/until';
-import { activeTab, addToClean, command, namesIn, open, save, textOf, untilDirty, write } from './editors';
+import { activeTab, addToClean, command, move, namesIn, open, save, textOf, untilDirty, write } from './editors';
 
 const CRATE = scene([mesh('Crate')]);
 const beside = (file, name) => path.join(path.dirname(file), name);
-
-/** As the Explorer does it. */
-function move(...pairs) {
-  const edit = new vscode.WorkspaceEdit();
-  for (const [from, to] of pairs) edit.renameFile(vscode.Uri.file(from), vscode.Uri.file(to), { overwrite: true });
-  return vscode.workspace.applyEdit(edit);
-}
 
 /** Each as its file, with `*` if it is dirty, and `text` if it is not ours. */
 const tabs = () =>

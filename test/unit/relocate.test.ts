@@ -38,7 +38,15 @@ suite('A scene that is written elsewhere', () => {
           threeppAsset: { path: 'https://example.invalid/a.glb' },
         }),
       ],
-      { images: [{ uuid: 'sky', url: [`${up}a.png`, `${up}b.png`] }] },
+      {
+        images: [{ uuid: 'sky', url: [`${up}a.png`, `${up}b.png`] }],
+        geometries: [
+          {
+            uuid: 'rock',
+            data: { attributes: { position: { url: `${up}rock.bin` }, normal: { url: `${up}rock.bin` } } },
+          },
+        ],
+      },
     );
 
   test('has every relative link rebased, and no other byte changed', async () => {

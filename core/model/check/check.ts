@@ -48,6 +48,7 @@ export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetS
       range: ranges[i]!,
       node: format.isNode(diagnostic.record) ? labelOf(format, diagnostic.record) : undefined,
       fromSchema: fromSchema.has(diagnostic),
+      missingFile: diagnostic.missingFile,
     }))
     .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.column - b.range.start.column);
 }
@@ -101,6 +102,6 @@ async function missingFiles(format: Format, assets: AssetSource): Promise<Diagno
         ? ['is on the network', 'Use a local copy']
         : ['was not found', 'Restore the file or correct the path'];
       const message = `${owner} uses ${file}, which ${problem}. ${meanwhile}, and the reference is kept when you save. ${remedy}.`;
-      return warningAt(record, path, message);
+      return { ...warningAt(record, path, message), missingFile: file };
     });
 }

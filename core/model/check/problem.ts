@@ -9,6 +9,8 @@ export interface Problem {
   node?: string;
   /** VS Code's text editor reports these itself, from the same schemas. */
   fromSchema?: boolean;
+  /** As for a `Diagnostic`. */
+  missingFile?: string;
 }
 
 export function problemOf(error: UnreadableError): Problem {

@@ -38,3 +38,6 @@ export function slugOf(name: string): string {
     .toLowerCase()
     .slice(0, 60);
 }
+
+/** The folders that no search for assets or documents enters. */
+export const UNSEARCHED = '**/{node_modules,.git,.venv,venv,site-packages}/**';

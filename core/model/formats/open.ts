@@ -43,6 +43,9 @@ export function presentFile(value: Json, handles?: Handles): Format {
 
 export const SCENE_NAME = /(^|[./\\])scene\.json$/i;
 
+/** One of these is in the text of any document, which tells a broken one from another program's JSON. */
+export const DOCUMENT_KEYS = ['"uuid"', '"schemaVersion"', '"modelRef"'];
+
 /** `yard` for `yard.scene.json`, `yard.json` and `yard.scene`. */
 export const stemOfDocument = (name: string): string => name.replace(/(\.(scene|world|prefab))?(\.json)?$/i, '');
 

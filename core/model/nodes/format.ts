@@ -48,6 +48,8 @@ export interface Place {
 export interface Diagnostic extends Place {
   severity: 'error' | 'warning';
   message: string;
+  /** The link, as it is stored, if the trouble is that it leads to no file. */
+  missingFile?: string;
 }
 
 const diagnostic =

@@ -53,7 +53,7 @@ export async function findProject(assets: AssetSource): Promise<Project> {
 }
 
 /** An empty string means the default. */
-export const projectValue = ({ settings }: Project, key: ProjectKey): string =>
+export const projectValue = ({ settings }: Pick<Project, 'settings'>, key: ProjectKey): string =>
   asString(settings[key]) || DEFAULTS[key];
 
 /** A modelRef, a textureRef or one of the project's folders, as a path from the document's folder. */

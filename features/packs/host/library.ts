@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { UNWANTED } from '../../../kit/host/asset-list';
+import { UNSEARCHED } from '../../../core/model/files/asset-kinds';
 import { anyCase, assetsOf } from '../../../kit/host/workspace-files';
 import { INDEX, ITEM_LIST, MANIFEST } from '../model/lists';
 import type { WorkspaceList } from '../node/find-packs';
@@ -33,7 +33,7 @@ export function packLibraryOf({ globalStorageUri, extensionUri }: vscode.Extensi
 async function workspaceLists(): Promise<WorkspaceList[]> {
   const found = await vscode.workspace.findFiles(
     anyCase(`**/{${MANIFEST},${INDEX},${ITEM_LIST}}`),
-    UNWANTED,
+    UNSEARCHED,
     MAX_LISTS,
   );
   return found.map((uri) => ({

@@ -1,0 +1,46 @@
+// Finds the scenes, worlds and prefabs among a workspace's JSON files.
+import path from 'node:path';
+import { decodeFile } from '../../../core/document/encoding';
+import { UnreadableError } from '../../../core/document/unreadable';
+import { messageOf, UserError } from '../../../core/errors';
+import { DOCUMENT_KEYS, kindByName, openFile, SCENE_NAME, type OpenFile } from '../../../core/model/formats/open';
+
+export const hasDocumentName = (file: string): boolean => SCENE_NAME.test(file) || kindByName(file) !== 'scene';
+
+/**
+ * Parsing every document of a large project would take seconds, and a link to a file must hold a part of its name.
+ * @returns A test of a document's text, which may pass too many. It looks for letters that no encoding of a link changes.
+ */
+export function mayLinkTo(files: readonly string[]): (text: string) => boolean {
+  const words = files.map(
+    (file) =>
+      path
+        .basename(file)
+        .match(/\w+/g)
+        ?.sort((a, b) => b.length - a.length)[0] ?? '',
+  );
+  // A prefab is named by its id, and a script may name anything.
+  const pattern = new RegExp([...new Set(words), '"prefabRef"\\s*:\\s*"', '\\.py"'].join('|'), 'i');
+  return (text) => pattern.test(text);
+}
+
+/**
+ * @returns Nothing for another program's JSON, or for a document whose text is not wanted.
+ * @throws UserError for what seems to be a document, and cannot be read.
+ */
+export function openDocument(
+  file: string,
+  bytes: Uint8Array,
+  isWanted: (text: string) => boolean = () => true,
+): OpenFile | undefined {
+  let seemsOwn = hasDocumentName(file);
+  try {
+    const { text } = decodeFile(bytes);
+    seemsOwn ||= DOCUMENT_KEYS.some((key) => text.includes(key));
+    return isWanted(text) ? openFile(bytes) : undefined;
+  } catch (error) {
+    const { kind, position } = error instanceof UnreadableError ? error : { kind: 'broken', position: undefined };
+    if (!seemsOwn || kind === 'foreign' || kind === 'empty') return undefined;
+    throw new UserError(`${position ? `Line ${position.line}: ` : ''}${messageOf(error)}`);
+  }
+}
