@@ -15,8 +15,9 @@ suite('scenewright', () => {
     const manual = fs.readFileSync(fromRoot('docs/cli.md'), 'utf8');
     const overview = await folder.run('--help');
     assertExit(overview, 0);
-    for (const command of ['play', 'check', 'set']) {
-      assert.match(overview.stdout, new RegExp(`^  ${command} (FILE|PATH)`, 'm'));
+    const commands = overview.stdout.match(/(?<=^ {2})[a-z-]+/gm);
+    assert.ok(commands.includes('play') && commands.includes('mv'));
+    for (const command of commands) {
       const help = await folder.run(command, '-h');
       assertExit(help, 0);
       assert.ok(help.stdout.startsWith(`Usage: scenewright ${command} `));

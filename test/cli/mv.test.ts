@@ -12,8 +12,8 @@ suite('mv', () => {
   test('the example world is as clean after its folders are renamed, and git sees only its links change', async () => {
     const folder = folderWith();
     fs.cpSync(fromRoot('media/examples/lantern-isle'), folder.at('game'), { recursive: true });
-    const { git, start } = gitIn(folder.root);
-    start({ 'levels/pier.scene.json': linking('../game/assets/models/prop_pier.glb') });
+    const git = gitIn(folder.root);
+    git.start({ 'levels/pier.scene.json': linking('../game/assets/models/prop_pier.glb') });
     const moved = await folder.start(['mv', 'assets', 'art'], { cwd: folder.at('game') }).ended;
     assertExit(moved, 0);
     assert.deepEqual(slashed(moved.stdout), [
