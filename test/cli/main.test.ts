@@ -12,7 +12,7 @@ suite('scenewright', () => {
 
   test('--help lists the commands, and the manual covers every flag of each', async () => {
     const folder = folderWith();
-    const manual = fs.readFileSync(fromRoot('docs/cli.md'), 'utf8');
+    const manual = ['cli', 'player'].map((name) => fs.readFileSync(fromRoot(`docs/${name}.md`), 'utf8')).join();
     const overview = await folder.run('--help');
     assertExit(overview, 0);
     const commands = overview.stdout.match(/(?<=^ {2})[a-z-]+/gm);

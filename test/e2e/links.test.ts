@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import { longTest } from '../support/long';
 import { group, mesh, pretty, scene, sun } from '../support/scenes';
 import { becomes, until } from '../support/until';
@@ -15,6 +16,10 @@ const yard = (art) =>
 
 suite('Linked files', () => {
   longTest('are found, renamed, located and listed as unused', async () => {
+    // The searches would find the files of the tests before.
+    const { workspace } = workbench.server;
+    for (const name of fs.readdirSync(workspace).filter((each) => each.startsWith('scène ')))
+      fs.rmSync(path.join(workspace, name), { recursive: true });
     const { file, tab } = await opened({
       'yard.scene.json': yard('art'),
       'copy.scene.json': yard('art'),
@@ -23,7 +28,7 @@ suite('Linked files', () => {
       'art/spare-board.png': RED_PNG,
     });
     const { page } = workbench;
-    const folder = `scène ${/scène (\d+)/.exec(file)[1]}`;
+    const folder = path.basename(path.dirname(file));
     await workbench.command('Scenewright: Find Usages in Scenes');
     await workbench.choose(`${folder}/art/paint.png`);
     const usage = page.locator('.quick-input-list .monaco-list-row', { hasText: `${folder}/yard.scene.json` });

@@ -199,7 +199,7 @@ suite(`Moving files (seed ${SEED})`, () => {
     const folder = folderWith({
       'crate.glb': 'glb',
       'a.scene.json': conflicted('crate.glb'),
-      'b.scene.json': conflicted('oak.glb'),
+      'b.scene.json': conflicted('spin.py'),
       'tsconfig.json': '// crate.glb\n{}',
     });
     const { obstacles } = await move(folder, [['crate.glb', 'box.glb']]);
@@ -272,8 +272,8 @@ suite('What uses a file', () => {
       await unused([folder.at('new.scene.json'), open(linking('art/spare.glb')).format]),
       spare.toSpliced(1, 1),
     );
-    fs.writeFileSync(folder.at('broken.scene.json'), '{');
-    await assert.rejects(unused(), /broken\.scene\.json cannot be read/);
+    fs.writeFileSync(folder.at('broken.world.json'), '{ "modelRef": "art/spare.glb", "prefabRef": ');
+    assert.deepEqual(await unused(), spare.toSpliced(1, 2));
   });
 
   test('locating one missing file mends those that went with its folder, and no link that works', async () => {

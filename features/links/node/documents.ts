@@ -19,28 +19,31 @@ export function mayLinkTo(files: readonly string[]): (text: string) => boolean {
         .match(/\w+/g)
         ?.sort((a, b) => b.length - a.length)[0] ?? '',
   );
-  // A prefab is named by its id, and a script may name anything.
-  const pattern = new RegExp([...new Set(words), '"prefabRef"\\s*:\\s*"', '\\.py"'].join('|'), 'i');
+  const pattern = new RegExp([...new Set(words)].join('|'), 'i');
   return (text) => pattern.test(text);
 }
 
+/** A prefab is named by its id and a script may name anything, so a document with either may use any file. */
+const INDIRECT_USE = /"prefabRef"\s*:\s*"|\.py"/;
+
 /**
- * @returns Nothing for another program's JSON, or for a document whose text is not wanted.
- * @throws UserError for what seems to be a document, and cannot be read.
+ * @returns Nothing for another program's JSON, or for a document that cannot use what is wanted.
+ * @throws UserError for what seems to be a wanted document, and cannot be read.
  */
 export function openDocument(
   file: string,
   bytes: Uint8Array,
   isWanted: (text: string) => boolean = () => true,
 ): OpenFile | undefined {
-  let seemsOwn = hasDocumentName(file);
+  let matters = hasDocumentName(file);
   try {
     const { text } = decodeFile(bytes);
-    seemsOwn ||= DOCUMENT_KEYS.some((key) => text.includes(key));
-    return isWanted(text) ? openFile(bytes) : undefined;
+    const isNamed = isWanted(text);
+    matters = isNamed && (matters || DOCUMENT_KEYS.some((key) => text.includes(key)));
+    return isNamed || INDIRECT_USE.test(text) ? openFile(bytes) : undefined;
   } catch (error) {
     const { kind, position } = error instanceof UnreadableError ? error : { kind: 'broken', position: undefined };
-    if (!seemsOwn || kind === 'foreign' || kind === 'empty') return undefined;
+    if (!matters || kind === 'foreign' || kind === 'empty') return undefined;
     throw new UserError(`${position ? `Line ${position.line}: ` : ''}${messageOf(error)}`);
   }
 }

@@ -27,7 +27,7 @@ const folded = (name: string): string => name.normalize().toLowerCase();
 
 /**
  * @param unsaved The documents that are open, by path. They count beside their files.
- * @throws UserError for a document that cannot be read, since it may use anything.
+ * @throws UserError for a file that cannot be read, since it may use anything.
  */
 export async function unusedAssets(
   workspace: Workspace,
@@ -35,7 +35,8 @@ export async function unusedAssets(
   signal?: AbortSignal,
 ): Promise<string[]> {
   const searched = await workspace.find(SEARCHED.split(' '));
-  const candidates = [...(await workspace.find(ASSETS)), ...searched.filter((file) => kindByName(file) === 'prefab')];
+  const prefabs = searched.filter((file) => kindByName(file) === 'prefab');
+  const candidates = [...(await workspace.find(ASSETS)), ...prefabs];
   const names = new Set(candidates.map((file) => folded(path.basename(file))));
   const [linked, named] = [new Set<string>(), new Set<string>()];
 
@@ -57,21 +58,34 @@ export async function unusedAssets(
           if (names.has(spelling.slice(start))) named.add(spelling.slice(start));
     }
   }
+  function addText(file: string, text: string): void {
+    addNames(text);
+    // A broken world names a prefab by an id that need not be its file's name.
+    if (text.includes('"prefabRef"') && kindByName(file) !== 'scene')
+      for (const each of prefabs) linked.add(keyOf(each));
+    if (extensionOf(file) !== 'py') return;
+    for (const name of mentionsIn(file, text)) named.add(folded(fileNameOf(name)));
+    if (!SCENE_SCRIPT.test(text)) linked.add(keyOf(file));
+  }
 
   for (const [file, format] of unsaved) await addDocument(file, format);
   for (const file of searched.filter((each) => !each.endsWith(CREDIT_SUFFIX))) {
     signal?.throwIfAborted();
-    try {
-      const bytes = await workspace.read(file);
-      const opened = extensionOf(file) === 'json' ? openDocument(file, bytes) : undefined;
-      if (opened) await addDocument(file, opened.format);
-      else addNames(fromUtf8(bytes));
-      if (extensionOf(file) !== 'py') continue;
-      for (const name of mentionsIn(file, fromUtf8(bytes))) named.add(folded(fileNameOf(name)));
-      if (!SCENE_SCRIPT.test(fromUtf8(bytes))) linked.add(keyOf(file));
-    } catch (error) {
+    const bytes = await workspace.read(file).catch((error: unknown) => {
       throw new UserError(`${workspace.show(file)} cannot be read, so what it uses is not known. ${messageOf(error)}`);
-    }
+    });
+    const format = extensionOf(file) === 'json' && formatIn(file, bytes);
+    if (format) await addDocument(file, format);
+    else addText(file, fromUtf8(bytes));
   }
   return candidates.filter((file) => !linked.has(keyOf(file)) && !named.has(folded(path.basename(file)))).sort();
+}
+
+/** Nothing for a broken document too, which is then searched as text. */
+function formatIn(file: string, bytes: Uint8Array): Format | undefined {
+  try {
+    return openDocument(file, bytes)?.format;
+  } catch {
+    return undefined;
+  }
 }
