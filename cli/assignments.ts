@@ -1,24 +1,32 @@
 import { decodeFile } from '../core/document/encoding';
 import { UserError } from '../core/errors';
 import { entriesOf, type Component } from '../core/model/components/component';
-import { parseTypedNumber, toggle, type FieldValue } from '../core/model/components/fields';
+import { toggle, type FieldValue } from '../core/model/components/fields';
 import { COMPONENTS, findComponent } from '../core/model/components/registry';
 import type { AssetSource } from '../core/model/files/assets';
 import type { Intent } from '../core/model/intents';
+import { findNode } from '../core/model/nodes/find-node';
 import { labelOf, nodesUnder, type Format, type Node } from '../core/model/nodes/format';
-import { toRadians, TRANSFORM_PARTS, type TransformPart } from '../core/model/nodes/transform';
+import { TRANSFORM_PARTS } from '../core/model/nodes/transform';
 import { morphs, morphTargetsOf, weightField } from '../core/model/properties/morphs';
 import { SceneFormat } from '../core/model/scene-format/scene-format';
 import { UsageError } from '../kit/cli/command';
 import { ASSIGNMENTS, type Assignment } from '../kit/cli/extension-points';
-import { itemsOf, splitAssignment, valueFor } from '../kit/cli/flag-values';
+import { splitAssignment, valueFor } from '../kit/cli/flag-values';
+import { PROPERTY_KEYS, propertyIntentsFor } from './property-assignments';
+import { transformChangeFor } from './transform-assignment';
 import { typedValue, userDataIntent } from './user-data-assignment';
 import { worldIntentsFor } from './world-assignments';
 
 /** Reads one `KEY=VALUE` of `scenewright set`. */
 export async function intentsFor(text: string, format: Format, node: Node, assets: AssetSource): Promise<Intent[]> {
   const assignment = { ...splitAssignment(text), format, node, assets };
-  for (const read of [worldIntentsFor, ...ASSIGNMENTS.all.map((each) => each.read)]) {
+  for (const read of [
+    worldIntentsFor,
+    propertyIntentsFor,
+    switchIntentsFor,
+    ...ASSIGNMENTS.all.map((each) => each.read),
+  ]) {
     const intents = await read(assignment);
     if (intents) return intents;
   }
@@ -32,18 +40,19 @@ export async function fieldsOf(component: Component, format: Format, node: Node,
   return component.fieldsOf(entries, linked && decodeFile(await assets.read(linked)).text);
 }
 
-async function commonIntentFor({ key, typed, format, node: target, assets }: Assignment): Promise<Intent> {
+async function commonIntentFor(assignment: Assignment): Promise<Intent> {
+  const { key, typed, format, node: target, assets } = assignment;
   const node = target.handle;
   if (key === 'name') return { node, kind: 'rename', name: typed };
   if (key === 'visible' || format.flagsOf(target).some((flag) => flag.key === key)) {
     return { node, kind: 'flag', flag: key, value: valueFor(toggle({ label: key, default: true }), typed) === true };
   }
-  const part = TRANSFORM_PARTS.find((name) => name === key);
-  if (part) return { node, kind: 'transform', change: { [part]: axesOf(part, typed) } };
+  const change = transformChangeFor(key, typed);
+  if (change) return { node, kind: 'transform', change };
+  if (key === 'parent') return { kind: 'move', nodes: [node], parent: findNode(format, typed).handle };
 
   const [, prefix = '', name = ''] = /^([^.]+)\.(.+)$/.exec(key) ?? [];
-  const whole = TRANSFORM_PARTS.find((each) => each === prefix);
-  if (whole) return { node, kind: 'transform', change: { [whole]: oneAxisOf(whole, name, typed) } };
+  if (prefix === 'part') return (await import('./part-assignment')).partIntentFor(assignment);
   if (prefix === 'userData')
     return userDataIntent(format, target, name, (...place) => typedValue(name, typed, ...place));
   if (prefix === 'morph') return morphIntent(format, target, name, valueFor(weightField(key), typed));
@@ -53,8 +62,9 @@ async function commonIntentFor({ key, typed, format, node: target, assets }: Ass
       'name',
       'visible',
       ...TRANSFORM_PARTS,
+      'parent',
       'userData.NAME',
-      'morph.NAME',
+      ...(format.kind === 'scene' ? ['morph.NAME', 'part.NAME.KEY', ...PROPERTY_KEYS] : []),
       ...ASSIGNMENTS.all.flatMap((each) => each.keys ?? []),
       ...COMPONENTS.all.filter((each) => each.fields ?? each.variant).map((each) => `${each.key}.FIELD`),
     ];
@@ -68,34 +78,27 @@ async function commonIntentFor({ key, typed, format, node: target, assets }: Ass
   return { node, kind: 'field', component: prefix, field: name, value };
 }
 
-/** `physics.trigger` changes `physics.body`, so a body that is given with it goes after it. */
+/** `physics=true` adds a component with its defaults, and `physics=false` removes it. */
+function switchIntentsFor({ key, typed, format, node }: Assignment): Intent[] | undefined {
+  const component = findComponent(key);
+  if (!component) return undefined;
+  const isWanted = valueFor(toggle({ label: key, default: true }), typed);
+  if (isWanted === component.isOn(entriesOf(format, node))) return [];
+  if (isWanted && component.fileExtensions)
+    throw new UsageError(
+      `${key} needs a file. Give it as ${component.linkedFile ? `userData.${key}` : `${key}.file`}=PATH.`,
+    );
+  if (isWanted && component.suits?.(format, node) === false)
+    throw new UserError(`${component.label} cannot be added to "${labelOf(format, node)}".`);
+  return [{ kind: isWanted ? 'addComponent' : 'removeComponent', node: node.handle, component: key }];
+}
+
+/** A pose is relative to the new parent. `physics.trigger` changes `physics.body`, so a body that is given with it goes after it. */
 export function inOrderOfEffect<T>(changes: readonly T[], keyOf: (change: T) => string): T[] {
   const hasTrigger = changes.some((change) => keyOf(change) === 'physics.trigger');
-  const rankOf = (change: T): number => Number(hasTrigger && keyOf(change) === 'physics.body');
+  const rankOf = (change: T): number =>
+    keyOf(change) === 'parent' ? -1 : Number(hasTrigger && keyOf(change) === 'physics.body');
   return changes.toSorted((a, b) => rankOf(a) - rankOf(b));
-}
-
-function axesOf(part: TransformPart, typed: string): number[] {
-  const numbers = itemsOf(typed.replace(/^\[(.*)\]$/, '$1')).map(parseTypedNumber);
-  const axes = part === 'scale' && numbers.length === 1 ? [...numbers, ...numbers, ...numbers] : numbers;
-  if (axes.length !== 3 || !axes.every((axis) => axis !== undefined)) {
-    throw new UsageError(`${part} takes three numbers, such as ${part}=1,0.5,2, not "${typed}".`);
-  }
-  return axes.map((axis) => storedAxis(part, axis, `${part}=${typed}`));
-}
-
-function oneAxisOf(part: TransformPart, name: string, typed: string): (number | null)[] {
-  const [names, value] = [['x', 'y', 'z'], parseTypedNumber(typed)];
-  if (!names.includes(name)) throw new UsageError(`${part} has no axis "${name}". It has x, y and z.`);
-  if (value === undefined)
-    throw new UsageError(`${part}.${name} takes one number, such as ${part}.${name}=2, not "${typed}".`);
-  return names.map((each) => (each === name ? storedAxis(part, value, `${part}.${name}=${typed}`) : null));
-}
-
-function storedAxis(part: TransformPart, value: number, assignment: string): number {
-  if (!Number.isFinite(Math.fround(value)))
-    throw new UsageError(`${assignment} is too large for the 32-bit numbers that engines use.`);
-  return part === 'rotation' ? toRadians(value) : value;
 }
 
 /** A node without morph targets stands for the meshes in it, since a model has one mesh for each material. */
@@ -108,7 +111,7 @@ function morphIntent(format: Format, node: Node, name: string, value: FieldValue
   const remedy = names.length
     ? `It has ${names.join(', ')}.`
     : node.value.threeppAsset
-      ? "A linked model's weights are set in the inspector."
+      ? `For a linked model, use part.NAME.morph.${name}.`
       : 'It has none.';
   throw new UserError(`"${labelOf(format, node)}" has no morph target "${name}". ${remedy}`);
 }

@@ -1,20 +1,24 @@
 import path from 'node:path';
-import type { JsonObject } from '../core/document/json';
+import { asObject, asString, type JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
 import type { ImportOptions } from '../core/io/import/document-readers';
 import { MODEL_EXTENSIONS } from '../core/model/files/asset-kinds';
 import { kindByName, openFile, presentFile, type OpenFile } from '../core/model/formats/open';
 import { newFile } from '../core/model/formats/starters';
 import { applyIntents } from '../core/model/intents';
+import { findNode } from '../core/model/nodes/find-node';
 import { GLB } from '../core/model/output-kinds';
 import { placement } from '../core/model/scene-format/primitives';
 import { importModel } from '../core/node/converter';
 import { Inputs } from '../core/node/inputs';
+import { addToFile, PLACE_FLAGS, PLACE_USAGE, pointOf } from '../kit/cli/adding';
 import { allowlistAround, explainRefusal } from '../kit/cli/allowlists';
-import { about, DIST, OUTPUT, parseArguments, TEXTS, UsageError, type Command } from '../kit/cli/command';
+import { about, DIST, OUTPUT, parseArguments, SWITCH, TEXTS, UsageError, type Command } from '../kit/cli/command';
 import { printWarnings, writeGlb } from '../kit/cli/converting';
 import { CLI_IMPORTERS } from '../kit/cli/extension-points';
 import { checkOutput, existingOutput, writeDocument } from '../kit/cli/outputs';
+
+const FLAGS = { ...PLACE_FLAGS, output: OUTPUT, allow: TEXTS, link: SWITCH };
 
 export const importCommand: Command = {
   usage: `Usage: scenewright import MODEL -o OUT
@@ -23,17 +27,28 @@ Reads a model with its materials, textures, skins and clips: .${MODEL_EXTENSIONS
 
   -o, --output OUT.json   Add it to this scene and change nothing else, or make a new scene
   -o, --output OUT.glb    Convert it to GLB. Only a GLB is replaced
+  --link                  Store its path and not its content. OUT can then be a world or a prefab too
+${PLACE_USAGE}
   --allow DIR             When MODEL is a .json scene, embed its linked files from DIR too
 
 ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
 
   async run(args) {
     const moreFlags = Object.fromEntries(CLI_IMPORTERS.all.flatMap(({ flags }) => Object.entries(flags)));
-    const { values, positionals } = parseArguments(args, { ...moreFlags, output: OUTPUT, allow: TEXTS });
+    const { values, positionals } = parseArguments(args, { ...moreFlags, ...FLAGS });
     const [model] = positionals;
     const { output = '' } = values;
     if (!model || positionals.length > 1) throw new UsageError('Name one model to import.');
     if (!/\.(json|glb)$/i.test(output)) throw new UsageError('-o takes a file name that ends in .json or .glb.');
+    const isPlaced = ['link', 'at', 'parent'].some((flag) => flag in values);
+    if (isPlaced && /\.glb$/i.test(output)) throw new UsageError('--link, --at and --parent are not for a GLB.');
+    if (values.link) {
+      const other = ['allow', ...Object.keys(moreFlags)].find((flag) => flag in values);
+      if (other) throw new UsageError(`--${other} cannot be used with --link.`);
+      await addToFile(output, values, async (target) => (await import('./link')).linkIntents(model, target));
+      return 0;
+    }
+    const at = pointOf(values.at);
     const importer = CLI_IMPORTERS.all.find((each) => each.takes(model));
     for (const { flags, fileKind } of CLI_IMPORTERS.all.filter((each) => each !== importer)) {
       const misplaced = Object.keys(flags).find((flag) => flag in values);
@@ -68,9 +83,16 @@ ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
     await writeDocument({ from: output, inputs }, async (current) => {
       const target = await openTarget(output, current);
       const intent = await about(output, () => plan?.intentFor?.(content, target?.format));
-      if (!target) return newFile(sceneAround(content));
-      ({ notes } = await about(output, () => applyIntents(target, [intent ?? { kind: 'insert', content }])));
-      return target.document.bytes();
+      if (isPlaced && intent && intent.kind !== 'insert')
+        throw new UsageError('--at and --parent are for a new node. Move this one with "scenewright set".');
+      if (!target && !isPlaced) return newFile(sceneAround(content));
+      const scene = target ?? openFile(newFile({ metadata: content.metadata, object: rootFor(content) }));
+      ({ notes } = await about(output, () => {
+        const parent = values.parent === undefined ? undefined : findNode(scene.format, values.parent).handle;
+        const edit = intent ?? { kind: 'insert', content };
+        return applyIntents(scene, [isPlaced && edit.kind === 'insert' ? { ...edit, at, parent } : edit]);
+      }));
+      return scene.document.bytes();
     });
     printWarnings(output, notes);
     return 0;
@@ -84,7 +106,7 @@ function openTarget(output: string, existing: Uint8Array | undefined): Promise<O
     const kind = opened?.format.kind ?? kindByName(output);
     if (kind !== 'scene') {
       throw new UserError(
-        `A ${kind} links to its models and cannot hold one. Import it to a .glb among the project's models.`,
+        `A ${kind} links to its models and cannot hold one. Add --link, after importing it to a .glb if it is none.`,
       );
     }
     return opened;
@@ -92,11 +114,12 @@ function openTarget(output: string, existing: Uint8Array | undefined): Promise<O
 }
 
 /** Its uuid comes from the model's, so that the same model always gives the same file. */
-function sceneAround(content: JsonObject): JsonObject {
-  const model = content.object as JsonObject & { uuid: string };
-  const uuid = `${model.uuid.slice(0, -8)}ffffffff`;
-  return {
-    ...content,
-    object: { uuid, type: 'Scene', name: 'Scene', layers: 1, matrix: placement([0, 0, 0]), children: [model] },
-  };
+function rootFor(content: JsonObject): JsonObject {
+  const uuid = `${asString(asObject(content.object).uuid).slice(0, -8)}ffffffff`;
+  return { uuid, type: 'Scene', name: 'Scene', layers: 1, matrix: placement([0, 0, 0]) };
 }
+
+const sceneAround = (content: JsonObject): JsonObject => ({
+  ...content,
+  object: { ...rootFor(content), children: [content.object!] },
+});

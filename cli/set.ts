@@ -1,10 +1,12 @@
-import { openFile } from '../core/model/formats/open';
+import { openFile, type OpenFile } from '../core/model/formats/open';
 import { applyIntents } from '../core/model/intents';
 import { entitiesToMeasure } from '../core/model/measured-entities';
+import { findNode } from '../core/model/nodes/find-node';
+import { nodeFor } from '../core/model/nodes/format';
 import { Library } from '../core/model/world-format/library';
 import { assetsBeside } from '../core/node/disk-assets';
 import { about, OUTPUT, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
-import { findNode } from '../core/model/nodes/find-node';
+import { printWarnings } from '../kit/cli/converting';
 import { writeDocument } from '../kit/cli/outputs';
 import { inOrderOfEffect, intentsFor } from './assignments';
 
@@ -19,8 +21,17 @@ Either every assignment is made or none is.
   rotation.y=120         scale.x=-2      One axis of the position, rotation or scale
   userData.NAME=VALUE    An empty value removes the entry
   userData.pickup.value=99       A member of an object or a list that is there
+  parent=Cart            It stays where it is in the world
   physics.mass=4         script.speed=1.5     morph.Smile=0.8
+  physics=false          Removes a component, and true adds one
   joints.elbow=30        A robot's joint, in degrees or meters        showColliders=true
+
+In a scene, also:
+  material.color=#c03    material.map=oak.png        material.map.repeatX=4
+  geometry.radius=2      light.intensity=30          camera.fov=40
+  sharedMaterial.color=#c03      sharedGeometry.radius=2     For every node that has it
+  environment.fog=Linear         render.exposure=1.5         On the scene itself
+  part.Roof.visible=false        part.Door.rotation.y=90     In a linked model
 
 In a world or a prefab, also:
   id=gate                modelRef=assets/models/oak.glb      prefabRef=fence
@@ -39,22 +50,28 @@ In a world or a prefab, also:
     if (!file || !wanted || !assignments.length)
       throw new UsageError('Name a file, a node and at least one KEY=VALUE.');
     if (values.output === '') throw new UsageError('-o takes the name of a file.');
+    let notes: string[] = [];
     await writeDocument({ from: file, to: values.output }, (current) =>
-      about(file, async () => assigned(current ?? (await readBytes(file)), file, wanted, assignments)),
+      about(file, async () => {
+        const opened = openFile(current ?? (await readBytes(file)));
+        notes = await assign(opened, file, wanted, assignments);
+        return opened.document.bytes();
+      }),
     );
+    printWarnings(file, notes);
     return 0;
   },
 };
 
-async function assigned(bytes: Uint8Array, file: string, wanted: string, assignments: string[]): Promise<Uint8Array> {
-  const opened = openFile(bytes);
+/** @returns The consequences that the user may not expect. */
+async function assign(opened: OpenFile, file: string, wanted: string, assignments: string[]): Promise<string[]> {
   const [{ format }, assets] = [opened, assetsBeside(file)];
-  const [node, library] = [findNode(format, wanted), new Library(assets)];
+  const [{ handle }, library, notes] = [findNode(format, wanted), new Library(assets), [] as string[]];
   // One at a time, because an assignment may depend on the one before.
   for (const assignment of inOrderOfEffect(assignments, (each) => each.split('=')[0]!)) {
-    const intents = await intentsFor(assignment, format, node, assets);
+    const intents = await intentsFor(assignment, format, nodeFor(format, handle), assets);
     if (format.kind === 'prefab') await library.read(entitiesToMeasure(format, intents));
-    applyIntents(opened, intents, library);
+    notes.push(...applyIntents(opened, intents, library).notes);
   }
-  return opened.document.bytes();
+  return notes;
 }

@@ -40,7 +40,8 @@ export function partitionPoint<T>(items: readonly T[], isBefore: (item: T) => bo
 }
 
 /** A later part's member wins. */
-export const merged = <T>(parts: (Partial<T> | undefined)[]): Partial<T> => Object.assign({}, ...parts) as Partial<T>;
+export const merged = <T>(parts: readonly (Partial<T> | undefined)[]): Partial<T> =>
+  Object.assign({}, ...parts) as Partial<T>;
 
 /** `wanted`, or else the first of `wanted_2`, `wanted_3` and so on that is free. */
 export function unusedName(wanted: string, isTaken: (name: string) => boolean, separator = '_'): string {

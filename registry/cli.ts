@@ -9,6 +9,7 @@ import packsFeature from '../features/packs/cli';
 import robotFeature from '../features/robot/cli';
 import sensorFeature from '../features/sensor/cli';
 import siteFeature from '../features/site/cli';
+import worldFeature from '../features/world/cli';
 
 installFeatures('cli', [
   conveyorFeature,
@@ -19,4 +20,5 @@ installFeatures('cli', [
   robotFeature,
   sensorFeature,
   siteFeature,
+  worldFeature,
 ]);

@@ -1,4 +1,4 @@
-import { getOrInsert } from '../../core/collections';
+import { getOrInsert, merged } from '../../core/collections';
 import { sameBytes } from '../../core/document/bytes';
 import { invert, type Edit } from '../../core/document/edit';
 import type { Handle } from '../../core/document/record-tree';
@@ -13,6 +13,8 @@ import { assetsBeside } from '../../core/node/disk-assets';
 import { isSameFile } from '../../core/node/real-path';
 import { serialQueue } from '../../core/serial-queue';
 import { requireNumbers } from '../../kit/cli/api-values';
+import { printWarnings } from '../../kit/cli/converting';
+import { ADDERS, type AddTarget } from '../../kit/cli/extension-points';
 import { isSameName, writeDocument } from '../../kit/cli/outputs';
 import { DocumentNode } from './node';
 import type * as Api from './types';
@@ -55,13 +57,42 @@ export class OpenDocument implements Api.SceneDocument {
     return this.nodeFor(findNode(this.opened.format, nameOrId).handle);
   }
 
-  async add(addable: string, { at = [0, 0, 0], parent }: { at?: Api.Vec3; parent?: Api.SceneNode } = {}) {
+  async add(addable: string, options?: Api.Placement): Promise<DocumentNode> {
     if (!this.addable.includes(addable))
       throw new UserError(`"${addable}" cannot be added to a ${this.kind}. Use one of ${this.addable.join(', ')}.`);
-    if (parent && !(parent instanceof DocumentNode && this.known.get(parent.handle) === parent))
-      throw new UserError('The parent must be a node of this document.');
-    requireNumbers('at', at, 3);
-    const [added] = await this.edit(() => [{ kind: 'add', addable, at, parent: parent?.handle }]);
+    return this.adding(options, ({ at, parent }) => [{ kind: 'add', addable, at, parent }]);
+  }
+
+  link(model: string, options?: Api.Placement): Promise<DocumentNode> {
+    return this.adding(options, async (target) => (await import('../link')).linkIntents(model, target));
+  }
+
+  async place(pack: string, item: string, options?: Api.Placement): Promise<DocumentNode> {
+    const { placeItem } = merged(ADDERS.all);
+    if (!placeItem) throw new UserError('This build of Scenewright has no packs.');
+    return this.adding(options, (target) => placeItem(pack, item, target));
+  }
+
+  /** @throws UserError for a node of another document. */
+  handleOf(node: Api.SceneNode): Handle {
+    if (node instanceof DocumentNode && this.known.get(node.handle) === node) return node.handle;
+    throw new UserError('The parent must be a node of this document.');
+  }
+
+  private async adding(
+    { at = [0, 0, 0], parent }: Api.Placement = {},
+    intentsFor: (target: AddTarget) => Intent[] | Promise<Intent[]>,
+  ): Promise<DocumentNode> {
+    const { file, opened } = this;
+    const warn = (message: string): void => printWarnings(file, [message]);
+    const target = {
+      file,
+      format: opened.format,
+      parent: parent && this.handleOf(parent),
+      at: requireNumbers('at', at, 3),
+      warn,
+    };
+    const [added] = await this.edit(() => intentsFor(target));
     return added!;
   }
 

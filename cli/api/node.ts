@@ -68,10 +68,18 @@ export class DocumentNode implements Api.SceneNode {
     return structuredClone(component.valuesOf(entries, fields));
   }
 
-  async set(changes: Api.NodeChanges): Promise<void> {
-    const given = Object.entries(structuredClone(changes)) as [string, Api.Json | undefined][];
+  async set({ parent, ...changes }: Api.NodeChanges): Promise<void> {
+    const isNode = typeof parent === 'object';
+    const given = Object.entries(structuredClone({ ...changes, parent: isNode ? undefined : parent })) as [
+      string,
+      Api.Json | undefined,
+    ][];
     const wanted = given.filter(([key, value]) => value !== undefined || key.startsWith('userData.'));
+    const moves: Intent[] = isNode
+      ? [{ kind: 'move', nodes: [this.handle], parent: this.#document.handleOf(parent) }]
+      : [];
     await this.#document.edit(
+      () => moves,
       ...inOrderOfEffect(wanted, ([key]) => key).map((change) => () => this.intentsFor(...change)),
     );
   }

@@ -21,8 +21,12 @@ export interface SceneDocument {
   nodes(): SceneNode[];
   /** The one node that has this id or, failing that, this name. */
   find(nameOrId: string): SceneNode;
-  /** As the editor's Add menu does. `at` is a point of the world, which the node stands on. */
-  add(addable: string, options?: { at?: Vec3; parent?: SceneNode }): Promise<SceneNode>;
+  /** As the editor's Add menu does. */
+  add(addable: string, options?: Placement): Promise<SceneNode>;
+  /** As `scenewright import --link`. A world's model is copied into its project at once, unless it is there. */
+  link(model: string, options?: Placement): Promise<SceneNode>;
+  /** As `scenewright place`. `pack` is `starter`, a folder or a zip. A world's model is copied into its project at once. */
+  place(pack: string, item: string, options?: Placement): Promise<SceneNode>;
   /** Takes back the last edit, byte for byte. @returns Whether there was one. */
   undo(): boolean;
   /** What `save` would write: the file as it was read, but for what has been edited. */
@@ -31,6 +35,12 @@ export interface SceneDocument {
   save(file?: string): Promise<void>;
   /** Plays a copy with the edits so far, in this thread. **It runs the document's scripts with this process's rights.** */
   play(options?: PlayOptions): Promise<PlayResult>;
+}
+
+export interface Placement {
+  /** A point of the world, which the node stands on. */
+  at?: Vec3;
+  parent?: SceneNode;
 }
 
 /** The keys of `scenewright set`. */
@@ -44,13 +54,17 @@ export interface NodeChanges {
   /** In degrees. */
   rotation?: Vec3;
   scale?: Vec3 | number;
+  /** A node, or its id or name. This one stays where it is in the world. */
+  parent?: SceneNode | string;
+  /** Adds or removes the component. Any other goes by its key too. */
+  physics?: boolean;
   /** These five are for a world or a prefab. An empty list clears `tags` or `tint`. */
   id?: string;
   modelRef?: string;
   prefabRef?: string;
   tags?: string[];
   tint?: string | number[];
-  /** `rotation.y`, `physics.mass`, `script.speed`, `joints.elbow` or `userData.NAME`, which `undefined` removes. */
+  /** `rotation.y`, `physics.mass`, `material.color`, `script.speed`, `joints.elbow` or `userData.NAME`, which `undefined` removes. */
   [field: `${string}.${string}`]: Json | undefined;
 }
 

@@ -46,6 +46,8 @@ export function parseArguments<T extends NonNullable<ParseArgsConfig['options']>
 function continuesList(before: string[], word: string): boolean {
   const last = before.at(-1) ?? '';
   if (before.at(-2) === '--keys' || last.startsWith('--keys=')) return keyCodeOf(word) !== undefined;
+  const isPoint = before.at(-2) === '--at' || last.startsWith('--at=');
+  if (isPoint) return !last.includes(',') && last.split(' ').length < 3 && parseTypedNumber(word) !== undefined;
   return /^\w[\w.]*=[-+.\d][-+.\de ]*$/i.test(last) && parseTypedNumber(word) !== undefined;
 }
 

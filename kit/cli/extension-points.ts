@@ -1,6 +1,7 @@
 // What a feature's `cli` entry can add.
 import type { ParseArgsConfig } from 'node:util';
 import type { Json, JsonObject } from '../../core/document/json';
+import type { Handle } from '../../core/document/record-tree';
 import { Facet } from '../../core/facet';
 import type { ImportOptions } from '../../core/io/import/document-readers';
 import type { Problem } from '../../core/model/check/problem';
@@ -8,6 +9,7 @@ import type { Schemas } from '../../core/model/check/schema-errors';
 import type { AssetSource } from '../../core/model/files/assets';
 import type { Intent } from '../../core/model/intents';
 import type { Format, Node } from '../../core/model/nodes/format';
+import type { Vec3 } from '../../core/model/nodes/transform';
 import type { Actor, PlayContext } from '../../core/runtime/context/play-context';
 import type { PlayStats } from '../../core/runtime/context/protocol';
 import type { Command } from './command';
@@ -90,3 +92,20 @@ export async function withBuildAssets(assets: AssetSource): Promise<AssetSource>
   for (const add of BUILD_ASSETS.all) assets = await add(assets);
   return assets;
 }
+
+/** A document that a command or the API adds to. */
+export interface AddTarget {
+  file: string;
+  format: Format;
+  /** A point of the world. */
+  at: Vec3;
+  parent?: Handle;
+  warn: (message: string) => void;
+}
+
+/** What features know how to add. Each may copy files into a world's project. */
+export const ADDERS = new Facet<{
+  /** `link` starts at the document's folder. */
+  linkInWorld?: (link: string, target: AddTarget) => Promise<Intent[]>;
+  placeItem?: (pack: string, item: string, target: AddTarget) => Promise<Intent[]>;
+}>('cli');

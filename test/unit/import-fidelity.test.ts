@@ -14,7 +14,7 @@ import {
 } from 'three';
 import { OBJExporter } from 'three/addons/exporters/OBJExporter.js';
 import { STLExporter } from 'three/addons/exporters/STLExporter.js';
-import { fbxUnitOf } from '../../core/io/import/fbx-unit';
+import { fbxUnitOf } from '../../core/scene/models/link-content';
 import { triangulate } from '../../core/io/import/polygons';
 import { withModelConverter } from '../../core/node/converter';
 import { modelConverter } from '../../core/scene/models/converted';

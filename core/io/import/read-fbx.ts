@@ -5,7 +5,7 @@ import { UserError } from '../../errors';
 import { requireArraysWithinLimits } from './fbx-arrays';
 import { binaryRecords, textRecords, type FbxRecord } from './fbx-records';
 import { placeTextures } from './fbx-textures';
-import { fbxUnitOf } from './fbx-unit';
+import { fbxUnitOf } from '../../scene/models/link-content';
 import type { ModelFile } from './services';
 import { matchVertexColors } from './surfaces';
 import { cutOff, textOf } from './text';

@@ -4,7 +4,6 @@ import type { Handle } from '../../../core/document/record-tree';
 import { extensionOf } from '../../../core/model/files/asset-kinds';
 import { folderOf } from '../../../core/model/files/assets';
 import type { Pose } from '../../../core/model/nodes/transform';
-import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { linkOf, refIn } from '../../../core/model/world-format/project';
 import { importModel } from '../../../core/node/converter';
 import { withProgress } from '../../../kit/host/conversions';
@@ -13,13 +12,13 @@ import { projectAround, uriIn, type FoundProject } from '../../../kit/host/proje
 import type { SceneView } from '../../../kit/host/scene-view';
 import { linkTo, writableAssetsOf } from '../../../kit/host/workspace-files';
 import { withMaterialAsModel } from '../model/material';
-import { factsOf, isGlb, isWholeGlb } from '../model/model-facts';
-import { packRefOf, type Pack, type PackItem } from '../model/pack';
+import { isWholeGlb } from '../model/model-facts';
+import { packRefOf } from '../model/pack';
 import { copyPackFile } from '../model/pack-copies';
 import { isWebAddress, linkOfRef, refOf } from '../model/paths';
-import { sceneCopies, userDataOf, worldCopies } from '../model/placing';
 import { hashOf, type Transfer } from '../node/downloads';
 import { contentToGlb } from '../node/glb';
+import { placingIntents, type Fetched } from '../node/items';
 import { packLibraryOf } from './library';
 
 const SOUNDS_FOLDER = 'assets/sounds/';
@@ -30,16 +29,6 @@ const QUIET_MILLISECONDS = 600;
 
 export const transferring = <T>(title: string, work: (transfer: Transfer) => Promise<T>) =>
   withProgress(title, work, QUIET_MILLISECONDS);
-
-/** An item whose files are on this machine. */
-interface Fetched {
-  pack: Pack;
-  item: PackItem;
-  link: string;
-  bytes: Uint8Array;
-  /** A model or a material as the importer gives it, where the document will need that. */
-  content?: JsonObject;
-}
 
 /** The last few, since one model tends to be placed many times. */
 const converted = new Map<string, JsonObject>();
@@ -78,24 +67,13 @@ export async function placeItem(view: SceneView, packId: string, itemId: string,
   const fetched = await fetchItem(view, packId, itemId);
   const format = view.document.file?.format;
   if (!fetched || !format) return [];
-  const { pack, item, bytes, content } = fetched;
-  const facts = isGlb(bytes) || extensionOf(item.file) === 'gltf' ? factsOf(bytes) : undefined;
-  const userData = userDataOf(pack, item, facts, content);
-  const correction = { kind: 'correctCredits', packRef: packRefOf(pack, item) } as const;
-  if (format instanceof SceneFormat) {
-    const copies = sceneCopies(format, content!, item.name, userData, poses);
-    return view.apply([
-      ...copies.map((copy) => ({ kind: 'insert', verb: 'Place', content: copy }) as const),
-      correction,
-    ]);
-  }
-  const project = await projectAround(view.document.uri);
-  const glb = content ? await contentToGlb(content, view.surroundings) : bytes;
-  const ref = await copyItem(view, project, refIn(project, 'modelsDir', ''), { ...fetched, bytes: glb }, 'glb');
-  return view.applyPrepared([
-    { kind: 'insert', verb: 'Place', content: worldCopies(ref, item.name, userData, poses) },
-    correction,
-  ]);
+  const intents = await placingIntents(format, fetched, poses, async () => {
+    const project = await projectAround(view.document.uri);
+    const glb = fetched.content ? await contentToGlb(fetched.content, view.surroundings) : fetched.bytes;
+    return copyItem(view, project, refIn(project, 'modelsDir', ''), { ...fetched, bytes: glb }, 'glb');
+  });
+  // A scene's copies leave out the entries that it has now, so no other edit may come between.
+  return format.kind === 'scene' ? view.apply(intents) : view.applyPrepared(intents);
 }
 
 export async function materialOf(view: SceneView, packId: string, itemId: string): Promise<JsonObject | undefined> {

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { asObject } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
-import { extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
+import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { copyModel, copyTexture } from '../../../core/model/formats/project-copies';
 import { emptyPrefab, newFile } from '../../../core/model/formats/starters';
 import { labelOf } from '../../../core/model/nodes/format';
@@ -31,7 +31,7 @@ import {
   writeWithFolder,
 } from '../../../kit/host/workspace-files';
 import { DROPPED_FOLDER } from '../../../protocol/editor';
-import { isInPlace } from '../model/catalog';
+import { isInPlace, requireBloomModel } from '../model/catalog';
 import { prefabFrom, prefabIdFor } from '../model/make-prefab';
 import { confirm } from './mending';
 
@@ -97,10 +97,7 @@ export async function makePrefab(view: SceneView, handles: Handle[]): Promise<Ha
 
 /** @returns The modelRef of a file, which is first copied into `modelsDir` unless Bloom finds it where it is. */
 export async function modelRefOf(view: SceneView, link: string): Promise<string> {
-  if (!/^(glb|gltf)$/.test(extensionOf(link)))
-    throw new UserError(
-      `Bloom loads only .glb and .gltf models. Convert ${fileNameOf(link)} with "scenewright import".`,
-    );
+  requireBloomModel(link);
   const project = await projectAround(view.document.uri);
   const ref = refInside(project, link);
   return ref && isInPlace(project, ref) ? ref : copyIn(view, project, link, copyModel);

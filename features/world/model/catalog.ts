@@ -1,6 +1,7 @@
 // What a project offers to place. Listing it reads no model.
 import { asString, type JsonObject } from '../../../core/document/json';
-import { stemOf } from '../../../core/model/files/asset-kinds';
+import { UserError } from '../../../core/errors';
+import { extensionOf, fileNameOf, stemOf } from '../../../core/model/files/asset-kinds';
 import type { AssetSource } from '../../../core/model/files/assets';
 import { anglesOf, withoutNoise, type Pose, type Vec3 } from '../../../core/model/nodes/transform';
 import { BOX_MODEL, BOX_REF, newEntity, type Source } from '../../../core/model/world-format/entities';
@@ -40,6 +41,13 @@ const isBare = ({ hasFile, root }: Project): boolean => !hasFile && !root;
 /** Whether a model can be used where it is, and needs no copy in `modelsDir`. */
 export const isInPlace = (project: Project, modelRef: string): boolean =>
   isListedModel(project, modelRef) || (isBare(project) && /^[^/]*\.(glb|gltf)$/.test(modelRef));
+
+export function requireBloomModel(link: string): void {
+  if (!/^(glb|gltf)$/.test(extensionOf(link)))
+    throw new UserError(
+      `Bloom loads only .glb and .gltf models. Convert ${fileNameOf(link)} with "scenewright import".`,
+    );
+}
 
 export async function readCatalog(assets: AssetSource): Promise<{ project: Project; items: CatalogItem[] }> {
   const project = await findProject(assets);

@@ -1,15 +1,14 @@
 // Commands that bring files into the scene, and write others from it.
-import { Matrix4, Sphere } from 'three';
+import { Sphere } from 'three';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf, UserError } from '../../../core/errors';
-import { fbxUnitOf } from '../../../core/io/import/fbx-unit';
+import { linkContent } from '../../../core/scene/models/link-content';
 import {
   ASSET_EXTENSIONS,
   assetKindOf,
   extensionOf,
   fileNameOf,
   MODEL_EXTENSIONS,
-  stemOf,
 } from '../../../core/model/files/asset-kinds';
 import type { Node } from '../../../core/model/nodes/format';
 import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
@@ -73,12 +72,9 @@ async function linkModel(editor: Editor, link: string): Promise<void> {
     throw new UserError(`${fileNameOf(link)} was not linked. ${messageOf(error)}`);
   });
   disposeModel(model);
-  const meters = extensionOf(link) === 'fbx' ? fbxUnitOf(model) : 1;
-  const matrix = new Matrix4().makeScale(meters, meters, meters).toArray();
-  const threeppAsset = { path: link, nodes: [] };
-  const object = { uuid: '', type: 'Group', name: stemOf(link), layers: 1, matrix, threeppAsset };
-  const at = restingPlace(editor, await measure({ object }, editor.services), spotInSight(editor));
-  await showModel(editor, await editor.mirror.edit({ kind: 'insert', verb: 'Link', content: { object }, at }));
+  const content = linkContent(link, model);
+  const at = restingPlace(editor, await measure(content, editor.services), spotInSight(editor));
+  await showModel(editor, await editor.mirror.edit({ kind: 'insert', verb: 'Link', content, at }));
 }
 
 /** Selects the new model, and frames it if it is far too small or too large for the view. */

@@ -1,0 +1,24 @@
+import path from 'node:path';
+import { merged } from '../core/collections';
+import { UserError } from '../core/errors';
+import { ASSET_EXTENSIONS, assetKindOf } from '../core/model/files/asset-kinds';
+import type { Intent } from '../core/model/intents';
+import { assetsBeside } from '../core/node/disk-assets';
+import { linkBetween } from '../core/node/link-between';
+import { linkContent } from '../core/scene/models/link-content';
+import { ADDERS, type AddTarget } from '../kit/cli/extension-points';
+import { readLinkedModel } from './linked-model';
+
+/** As Link Model does in a scene, and as placing a model does in a world. */
+export async function linkIntents(model: string, target: AddTarget): Promise<Intent[]> {
+  const { file, format, at, parent, warn } = target;
+  if (assetKindOf(model) !== 'model')
+    throw new UserError(`${model} cannot be linked. Only these can: .${ASSET_EXTENSIONS.model.join(', .')}.`);
+  const link = linkBetween(path.resolve(file, '..'), path.resolve(model));
+  const loaded = await readLinkedModel(link, assetsBeside(file), warn);
+  if (format.kind === 'scene')
+    return [{ kind: 'insert', verb: 'Link', content: linkContent(link, loaded), at, parent }];
+  const { linkInWorld } = merged(ADDERS.all);
+  if (linkInWorld) return linkInWorld(link, target);
+  throw new UserError(`This build of Scenewright cannot add to a ${format.kind}.`);
+}
