@@ -55,8 +55,8 @@ async function offerRemedies(renames: Renames, error: unknown): Promise<void> {
 class LinkUpdate {
   renames: Renames = [...waiting];
   private plan!: MovePlan;
-  private edits = new Map<SceneDocument, StoredText[]>();
-  private texts = new Map<vscode.TextDocument, string>();
+  private readonly edits = new Map<SceneDocument, StoredText[]>();
+  private readonly texts = new Map<vscode.TextDocument, string>();
   /** One for each thing that the plan has read and the user can change. */
   private isCurrent: (() => boolean)[] = [];
 
@@ -111,7 +111,8 @@ class LinkUpdate {
     );
     const unsaved = new Set([...documents, ...texts].map(({ uri }) => uri.fsPath));
     this.plan = await new MovePlan(moves, workspace, true).addFiles((file) => unsaved.has(file));
-    [this.edits, this.texts, this.isCurrent] = [new Map(), new Map(), []];
+    for (const each of [this.edits, this.texts]) each.clear();
+    this.isCurrent = [];
 
     for (const document of documents) {
       const { file, revision } = document;
