@@ -3,7 +3,7 @@ import { messageOf } from '../../../core/errors';
 import { labelOf, type Format } from '../../../core/model/nodes/format';
 import { withProgress } from '../../../kit/host/conversions';
 import { quickPick } from '../../../kit/host/dialogs';
-import { escapeIcons, plain, showNotes } from '../../../kit/host/messages';
+import { escapeIcons, showInfo, showNotes } from '../../../kit/host/messages';
 import { openAsText, waitFor } from '../../../kit/host/text-view';
 import { openWith } from '../../../kit/host/untitled';
 import type { Views } from '../../../kit/host/views';
@@ -24,8 +24,7 @@ export async function findUsages(views: Views, used: vscode.Uri): Promise<void> 
   const name = nameOf(used);
   const usages = await withProgress(`Finding the usages of ${name}`, ({ signal }) => usagesOf(views, used, signal));
   if (!usages) return;
-  if (!usages.length)
-    return void vscode.window.showInformationMessage(plain(`No scene, world, prefab, model or script uses ${name}.`));
+  if (!usages.length) return showInfo(`No scene, world, prefab, model or script uses ${name}.`);
   await (await quickPick(usages, { title: `Usages of ${name}`, matchOnDescription: true }))?.show();
 }
 

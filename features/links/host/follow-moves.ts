@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../../../core/errors';
 import { extensionOf } from '../../../core/model/files/asset-kinds';
 import type { StoredText } from '../../../core/model/links';
 import { serialQueue } from '../../../core/serial-queue';
-import { askModal, plain, showNotes } from '../../../kit/host/messages';
+import { askModal, plain, showInfo, showNotes } from '../../../kit/host/messages';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { settingFor } from '../../../kit/host/settings';
 import { nameOf, replaceFile } from '../../../kit/host/workspace-files';
@@ -79,10 +79,7 @@ class LinkUpdate {
       await vscode.workspace.fs.rename(workspace.uriOf(from), workspace.uriOf(to));
 
     const others = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '';
-    if (names.length)
-      void vscode.window.showInformationMessage(
-        plain(`Updated the links in ${names.slice(0, MAX_NAMES).join(', ')}${others}.`),
-      );
+    if (names.length) showInfo(`Updated the links in ${names.slice(0, MAX_NAMES).join(', ')}${others}.`);
     await plan.addMentions();
     showNotes([...plan.obstacles, ...plan.warnings]);
   }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { withProgress } from '../../../kit/host/conversions';
 import { quickPick } from '../../../kit/host/dialogs';
-import { escapeIcons } from '../../../kit/host/messages';
+import { escapeIcons, showInfo } from '../../../kit/host/messages';
 import { unusedAssets } from '../node/unused';
 import type { HostWorkspace } from './workspace';
 
@@ -11,7 +11,7 @@ export async function listUnusedAssets(workspace: HostWorkspace): Promise<void> 
   );
   const files = await withProgress('Finding unused assets', ({ signal }) => unusedAssets(workspace, open, signal));
   if (!files) return;
-  if (!files.length) return void vscode.window.showInformationMessage('Every asset in the workspace is used.');
+  if (!files.length) return showInfo('Every asset in the workspace is used.');
   const chosen = await quickPick(
     files.map((file) => ({ label: escapeIcons(workspace.show(file)), file })),
     {

@@ -5,7 +5,7 @@ import { extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
 import { percentDecoded } from '../../../core/model/files/assets';
 import { componentLinks } from '../../../core/model/links';
 import { quickPick } from '../../../kit/host/dialogs';
-import { escapeIcons, plain } from '../../../kit/host/messages';
+import { escapeIcons, showInfo } from '../../../kit/host/messages';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { folderOf } from '../../../kit/host/workspace-files';
 import { isFileIn } from '../node/files';
@@ -23,10 +23,7 @@ export async function locateMissingFile(document: SceneDocument, text?: string):
   const missing = (await missingAmong(await linksNow(), document, workspace)).filter(
     (link) => link.text === (text ?? link.text),
   );
-  if (!missing.length)
-    return void vscode.window.showInformationMessage(
-      plain(`${text ?? `Every file of ${document.name}`} is in its place.`),
-    );
+  if (!missing.length) return showInfo(`${text ?? `Every file of ${document.name}`} is in its place.`);
 
   const items = missing.map((link) => ({ label: escapeIcons(link.text), link }));
   const link = (items.length > 1 ? await quickPick(items, { title: 'Locate Missing File' }) : items[0])?.link;
@@ -37,10 +34,7 @@ export async function locateMissingFile(document: SceneDocument, text?: string):
   if (revision !== document.revision) throw new UserError('The file changed meanwhile. Try it again.');
   document.record(setLinks(document.file!, 'Locate Missing File', changes));
   const others = new Set(changes.map((change) => change.text)).size - 1;
-  if (others > 0)
-    void vscode.window.showInformationMessage(
-      `${others} more missing ${others > 1 ? 'files were' : 'file was'} found the same way.`,
-    );
+  if (others > 0) showInfo(`${others} more missing ${others > 1 ? 'files were' : 'file was'} found the same way.`);
 }
 
 /** One link for each text that Problems lists. */
