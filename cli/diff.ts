@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { diff, type Comparison } from '../core/compare/diff/diff';
 import { jsonReport, markdownReport, textReport } from '../core/compare/diff/report';
-import { readVersion } from '../core/compare/records/versions';
 import { stringifyExact } from '../core/document/exact-numbers';
 import { isLfsPointer } from '../core/document/parse';
+import { readVersion } from '../core/model/formats/open';
 import type { Format } from '../core/model/nodes/format';
 import { Repository } from '../core/node/git';
 import { about, parseArguments, printable, readBytes, SWITCH, UsageError, type Command } from '../kit/cli/command';

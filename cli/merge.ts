@@ -1,12 +1,11 @@
 import { oneLine } from '../core/compare/diff/report';
 import { merge } from '../core/compare/merge/merge';
 import { titleOf } from '../core/compare/records/change';
-import { readVersion } from '../core/compare/records/versions';
 import { counted } from '../core/compare/records/words';
 import { fromUtf8, toUtf8 } from '../core/document/bytes';
 import { isLfsPointer } from '../core/document/parse';
 import { messageOf, UserError } from '../core/errors';
-import { kindByName, openFile, SCENE_NAME } from '../core/model/formats/open';
+import { kindByName, openFile, readVersion, SCENE_NAME } from '../core/model/formats/open';
 import type { FormatKind } from '../core/model/nodes/format';
 import { documentKindOf, documentsOf, type OutputKind } from '../core/model/output-kinds';
 import { Inputs } from '../core/node/inputs';

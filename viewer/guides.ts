@@ -13,12 +13,11 @@ import {
   SpotLight,
   Vector3,
 } from 'three';
-import { Pen } from '../core/model/components/pen';
+import { Pen, SQUARE } from '../core/model/components/pen';
 import { isShown, placeOf } from './objects';
 import { SELECTION_COLOR } from './outline';
 
 const MAX_GUIDED = 50;
-const SQUARE = [-1, 1, 1, -1].map((x, i) => [x, i < 2 ? -1 : 1] as const);
 
 export type SceneCamera = PerspectiveCamera | OrthographicCamera;
 
@@ -60,13 +59,6 @@ function drawGuide(pen: Pen, object: Object3D): void {
     const centre = at.clone().addScaledVector(aim.normalize(), reach * Math.cos(object.angle));
     const spoke = new Vector3().setComponent(Math.abs(aim.x) < 0.9 ? 0 : 1, 1).cross(aim);
     pen.arc(centre, aim, spoke.setLength(reach * Math.sin(object.angle)), 0, 2 * Math.PI);
-    for (let side = 0; side < 4; side++)
-      pen.line(
-        at,
-        spoke
-          .applyAxisAngle(aim, Math.PI / 2)
-          .clone()
-          .add(centre),
-      );
+    pen.cone(at, centre, aim, spoke);
   }
 }

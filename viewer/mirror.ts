@@ -2,7 +2,7 @@ import { batch, signal } from '@preact/signals-core';
 import { fromUtf8 } from '../core/document/bytes';
 import type { Patch } from '../core/document/edit';
 import { parseJson } from '../core/document/exact-numbers';
-import type { Position, UnreadableKind } from '../core/document/unreadable';
+import type { UnreadableError } from '../core/document/unreadable';
 import type { Effect, Handle } from '../core/document/record-tree';
 import { presentFile } from '../core/model/formats/open';
 import { previewIntents, type Intent } from '../core/model/intents';
@@ -10,13 +10,8 @@ import type { Format, Node } from '../core/model/nodes/format';
 import type { Preview } from '../core/model/properties/preview';
 import { NAMING_KEYS } from '../core/model/world-format/part-names';
 
-export interface Unreadable {
-  name: string;
-  kind: UnreadableKind;
-  message: string;
-  position?: Position;
-  excerpt?: [before: string, after: string];
-}
+/** `name` is the file's. */
+export type Unreadable = Pick<UnreadableError, 'kind' | 'message' | 'position' | 'excerpt'> & { name: string };
 
 /** Messages that change a view's document. They are queued during Play. */
 export type DocumentMessage =

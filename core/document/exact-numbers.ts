@@ -4,7 +4,17 @@
 // Whatever copies, compares or writes values first calls `withExactNumbers`, which puts an exact number in each such
 // place. That is a tagged string, so it survives cloning and posting, and every writer of JSON text unwraps it.
 import { getOrInsert } from '../collections';
-import { isObject, memberOf, putMember, valueAt, type Json, type JsonObject, type Path, type Step } from './json';
+import {
+  isObject,
+  mapMembers,
+  memberOf,
+  putMember,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+  type Step,
+} from './json';
 
 type Container = Json[] | JsonObject;
 
@@ -181,9 +191,7 @@ export function exactValueAt(root: JsonObject, path: Path): Json | undefined {
 
 /** With the nearest double for each exact number, for code that calculates with the value. */
 export function withDoubles<T extends Json | undefined>(value: T): T {
-  if (typeof value !== 'object' || !value) return (exactText(value) ? Number(exactText(value)) : value) as T;
-  if (Array.isArray(value)) return value.map(withDoubles) as T;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withDoubles(member)])) as T;
+  return exactText(value) ? (Number(exactText(value)) as T) : mapMembers(value, withDoubles);
 }
 
 /** Parses a value of `userData`. */
@@ -198,9 +206,5 @@ export const stringifyExact = (value: Json): string => JSON.stringify(value).rep
 /** `value`, with each double that only rounds an exact number of `current` replaced by that exact number. */
 export function keepingDigits(value: Json | undefined, current: Json | undefined): Json | undefined {
   if (typeof value === 'number') return Number(exactText(current)) === value ? current : value;
-  if (Array.isArray(value)) return value.map((item, i) => keepingDigits(item, memberOf(current, i))!);
-  if (!isObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [key, keepingDigits(member, memberOf(current, key))]),
-  );
+  return mapMembers(value, (member, step) => keepingDigits(member, memberOf(current, step))!);
 }

@@ -21,6 +21,17 @@ export function putMember(container: Json[] | JsonObject, step: Step, value: Jso
   Object.defineProperty(container, step, { value, writable: true, enumerable: true, configurable: true });
 }
 
+/** A copy of a list or an object, with each member changed. Any other value stays as it is. */
+export function mapMembers<T extends Json | undefined>(value: T, change: (member: Json, step: Step) => Json): T {
+  if (Array.isArray(value)) return value.map(change) as T;
+  if (!isObject(value)) return value;
+  const members = Object.entries(value).map(([key, member]) => [
+    key,
+    member === undefined ? member : change(member, key),
+  ]);
+  return Object.fromEntries(members) as T;
+}
+
 export function valueAt(root: Json | undefined, path: Path): Json | undefined {
   return path.reduce(memberOf, root);
 }

@@ -1,7 +1,7 @@
 import { fromUtf8 } from './bytes';
 import { escapeJsonUnit } from './encoding';
 import { exactText } from './exact-numbers';
-import { isObject, requireFinite, type Json, type Path, type Step } from './json';
+import { isObject, requireFinite, type Json, type Path } from './json';
 import { MAX_JSON_DEPTH, requireFileSize, tooDeep } from './limits';
 
 /** Spells a number. The path leads to it, or to its list, from the record that is being changed. */
@@ -50,10 +50,56 @@ export function detectStyle(utf8: Uint8Array, spellNumber: NumberSpelling = Stri
  * @param indent That of the line the value starts on, or `undefined` to keep the whole value on that line.
  * @throws UserError as soon as the text is too long or too deep for a file.
  */
-export function writeValue(value: Json, style: TextStyle, indent: string | undefined, path: Path = []): string {
-  const writer = new Writer(style, [...path]);
-  writer.value(value, indent, 0);
-  return writer.pieces.join('');
+export function writeValue(value: Json, style: TextStyle, indent: string | undefined, start: Path = []): string {
+  const pieces: string[] = [];
+  let length = 0;
+  /** Follows the value that is being written. */
+  const path = [...start];
+
+  function write(value: Json, indent: string | undefined, depth: number): void {
+    if (typeof value === 'string') return add(exactText(value) ?? writeString(value, style));
+    if (typeof value === 'number') {
+      requireFinite(value);
+      return add(style.spellNumber(value, path));
+    }
+    if (typeof value !== 'object' || !value) return add(String(value));
+    if (depth > MAX_JSON_DEPTH) throw tooDeep();
+    const isList = Array.isArray(value);
+    if (isList && isNumberData(value)) return writeNumbers(value);
+
+    const staysOnLine = indent === undefined || !style.lineEnd || (isList && staysInline(value, style));
+    const inner = staysOnLine ? undefined : indent + style.indent;
+    const opening = staysOnLine ? '' : style.lineEnd + inner;
+    const separator = staysOnLine ? style.comma : `,${opening}`;
+    let count = 0;
+    add(isList ? '[' : '{');
+    for (const [key, member] of isList ? value.entries() : Object.entries(value)) {
+      if (member === undefined && !isList) continue;
+      add((count++ ? separator : opening) + (typeof key === 'string' ? writeHead(key, style) : ''));
+      if (!isList) path.push(key);
+      write(member ?? null, inner, depth + 1);
+      if (!isList) path.pop();
+    }
+    add((count && !staysOnLine ? style.lineEnd + indent : '') + (isList ? ']' : '}'));
+  }
+
+  function writeNumbers(list: readonly number[]): void {
+    const comma = style.inlineLists ? style.comma : ',';
+    const spell: NumberSpelling = list.length > MAX_RESPELLED_NUMBERS ? String : style.spellNumber;
+    for (let at = 0; at < list.length; at += NUMBERS_PER_PIECE) {
+      const spelled = list.slice(at, at + NUMBERS_PER_PIECE).map((number) => spell(number, path));
+      add((at ? comma : '[') + spelled.join(comma));
+    }
+    add(']');
+  }
+
+  function add(text: string): void {
+    requireFileSize((length += text.length));
+    pieces.push(text);
+  }
+
+  write(value, indent, 0);
+  return pieces.join('');
 }
 
 export function writeHead(key: string, style: TextStyle): string {
@@ -71,58 +117,3 @@ function writeString(text: string, style: TextStyle): string {
 
 const isNumberData = (list: readonly Json[]): list is number[] =>
   list.length > MAX_LAID_OUT_NUMBERS && list.every(Number.isFinite);
-
-class Writer {
-  readonly pieces: string[] = [];
-  private length = 0;
-
-  /** @param path Follows the value that is being written. */
-  constructor(
-    private readonly style: TextStyle,
-    private readonly path: Step[],
-  ) {}
-
-  value(value: Json, indent: string | undefined, depth: number): void {
-    const { style, path } = this;
-    if (typeof value === 'string') return this.add(exactText(value) ?? writeString(value, style));
-    if (typeof value === 'number') {
-      requireFinite(value);
-      return this.add(style.spellNumber(value, path));
-    }
-    if (typeof value !== 'object' || !value) return this.add(String(value));
-    if (depth > MAX_JSON_DEPTH) throw tooDeep();
-    const isList = Array.isArray(value);
-    if (isList && isNumberData(value)) return this.numbers(value);
-
-    const staysOnLine = indent === undefined || !style.lineEnd || (isList && staysInline(value, style));
-    const inner = staysOnLine ? undefined : indent + style.indent;
-    const opening = staysOnLine ? '' : style.lineEnd + inner;
-    const separator = staysOnLine ? style.comma : `,${opening}`;
-    let count = 0;
-    this.add(isList ? '[' : '{');
-    for (const [key, member] of isList ? value.entries() : Object.entries(value)) {
-      if (member === undefined && !isList) continue;
-      this.add((count++ ? separator : opening) + (typeof key === 'string' ? writeHead(key, style) : ''));
-      if (!isList) path.push(key);
-      this.value(member ?? null, inner, depth + 1);
-      if (!isList) path.pop();
-    }
-    this.add((count && !staysOnLine ? style.lineEnd + indent : '') + (isList ? ']' : '}'));
-  }
-
-  private numbers(list: readonly number[]): void {
-    const { style, path } = this;
-    const comma = style.inlineLists ? style.comma : ',';
-    const spell: NumberSpelling = list.length > MAX_RESPELLED_NUMBERS ? String : style.spellNumber;
-    for (let at = 0; at < list.length; at += NUMBERS_PER_PIECE) {
-      const spelled = list.slice(at, at + NUMBERS_PER_PIECE).map((number) => spell(number, path));
-      this.add((at ? comma : '[') + spelled.join(comma));
-    }
-    this.add(']');
-  }
-
-  private add(text: string): void {
-    requireFileSize((this.length += text.length));
-    this.pieces.push(text);
-  }
-}

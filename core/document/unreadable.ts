@@ -6,12 +6,10 @@ export interface Position {
   column: number;
 }
 
-export type UnreadableKind = 'broken' | 'empty' | 'foreign';
-
 /** Why a file cannot be a document. The message does not name the file; the front end does. */
 export class UnreadableError extends UserError {
   constructor(
-    readonly kind: UnreadableKind,
+    readonly kind: 'broken' | 'empty' | 'foreign',
     message: string,
     readonly position?: Position,
     /** The text around `position`, split there. */

@@ -14,7 +14,7 @@ import { keepingNodeRefs } from './node-refs';
 import { labelOf, nodeFor, requireAbility, type Ability, type Format, type Node } from './nodes/format';
 import { TRANSFORM_PARTS, type TransformChange } from './nodes/transform';
 import type { Step, Work } from './nodes/work';
-import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
+import { changeProperties, type PropertyIntent } from './properties/edits';
 import { Preview } from './properties/preview';
 import { withRenderSetting } from './render';
 import { overridePart, type Part, type PartChange } from './scene-format/overrides';
@@ -103,7 +103,7 @@ function performOwn(work: Work, intent: CoreIntent): Step {
   const { format } = work;
   const handles = 'nodes' in intent ? intent.nodes : [intent.node];
   const nodes = handles.map((handle) => labelOf(format, nodeFor(format, handle)));
-  if (isAboutProperties(intent)) return { nodes, label: changeProperties(work, intent) };
+  if ('propertyGroup' in intent) return { nodes, label: changeProperties(work, intent) };
   return { nodes, label: applyToNode(work, nodeFor(format, intent.node), intent) };
 }
 

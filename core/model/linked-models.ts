@@ -9,43 +9,28 @@ import { findProject, linkOf, readPrefabs } from './world-format/project';
 
 const GLTF_FILE = /\.(glb|gltf|vrm)$/i;
 
-/** The model files that nodes draw, with those inside their prefabs. */
-export class LinkedModels {
-  private constructor(
-    readonly linksOf: ReadonlyMap<Node, string[]>,
-    /** The JSON of each glTF file among them. Nothing for one that cannot be read. */
-    private readonly files: ReadonlyMap<string, JsonObject | undefined>,
-  ) {}
+/** What a glTF file says of its origin: as a whole, and in the userData of its parts. */
+interface ModelFile {
+  credits: JsonObject[];
+  userData: JsonObject[];
+}
 
-  static async read(format: Format, nodes: Iterable<Node>, assets: AssetSource): Promise<LinkedModels> {
-    const find = format.kind === 'scene' ? linkedModelOf : await modelFinder(assets);
-    const linksOf = new Map([...nodes].map((node) => [node, find(node)] as const).filter(([, links]) => links.length));
-    const files = new Map<string, JsonObject | undefined>();
-    for (const link of new Set([...linksOf.values()].flat())) {
-      if (!GLTF_FILE.test(link)) continue;
-      const gltf = await assets
-        .read(link)
-        .then(gltfJsonOf)
-        .catch(() => undefined);
-      // The rest of the JSON can be large, and credits do not need it.
-      const { asset, extras, extensions, scenes, nodes: parts } = gltf ?? {};
-      files.set(link, gltf && { asset, extras, extensions, scenes, nodes: parts });
+/** The model files that nodes draw, with those inside their prefabs. `unread` lists the glTF files that cannot be read. */
+export async function readLinkedModels(format: Format, nodes: Iterable<Node>, assets: AssetSource) {
+  const find = format.kind === 'scene' ? linkedModelOf : await modelFinder(assets);
+  const linksOf = new Map([...nodes].map((node) => [node, find(node)] as const).filter(([, links]) => links.length));
+  const links = [...new Set([...linksOf.values()].flat())];
+  const files = new Map<string, ModelFile>();
+  const unread: string[] = [];
+  for (const link of links.filter((each) => GLTF_FILE.test(each))) {
+    try {
+      const gltf = gltfJsonOf(await assets.read(link));
+      files.set(link, { credits: assetCreditsOf(gltf, stemOf(link)), userData: extrasIn(gltf) });
+    } catch {
+      unread.push(link);
     }
-    return new LinkedModels(linksOf, files);
   }
-
-  get unread(): string[] {
-    return [...this.files].flatMap(([link, gltf]) => (gltf ? [] : link));
-  }
-
-  /** What the file says as a whole. */
-  creditsOf(link: string): JsonObject[] {
-    return assetCreditsOf(this.files.get(link) ?? {}, stemOf(link));
-  }
-
-  userDataIn(link: string): JsonObject[] {
-    return extrasIn(this.files.get(link) ?? {});
-  }
+  return { linksOf, links, files, unread };
 }
 
 const linkedModelOf = ({ value }: Node): string[] => [asString(asObject(value.threeppAsset).path)].filter(Boolean);

@@ -2,8 +2,8 @@
 import * as vscode from 'vscode';
 import { diff } from '../../core/compare/diff/diff';
 import { marksOf } from '../../core/compare/diff/marks';
-import { readVersion } from '../../core/compare/records/versions';
 import { UserError } from '../../core/errors';
+import { readVersion } from '../../core/model/formats/open';
 import type { Format } from '../../core/model/nodes/format';
 import { isLarge, markOnThread } from '../../core/node/converter';
 import type { Repository } from '../../core/node/git';

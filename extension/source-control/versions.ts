@@ -1,9 +1,8 @@
 // The versions of a file that can be compared: on disk, in the index, or in any commit.
 import * as vscode from 'vscode';
-import { readVersion } from '../../core/compare/records/versions';
 import { UnreadableError } from '../../core/document/unreadable';
 import { UserError } from '../../core/errors';
-import { openFile, type OpenFile } from '../../core/model/formats/open';
+import { openFile, readVersion, type OpenFile } from '../../core/model/formats/open';
 import { INDEX } from '../../core/node/git';
 import { contentOf } from '../../kit/host/scene-view';
 import type { Views } from '../../kit/host/views';

@@ -1,8 +1,8 @@
 // What a command or the API may replace, and how it writes.
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { readVersion } from '../../core/compare/records/versions';
 import { UserError } from '../../core/errors';
+import { readVersion } from '../../core/model/formats/open';
 import type { FormatKind } from '../../core/model/nodes/format';
 import { documentsOf, requireKind, type OutputKind } from '../../core/model/output-kinds';
 import { contentOf, saving } from '../../core/node/atomic-write';

@@ -1,9 +1,9 @@
 // Builds a scene in code. Settings pass through their components, and derived meshes are made as the editor makes them.
+import { stableUuid } from '../../core/digest';
 import type { JsonObject } from '../../core/document/json';
 import type { Values } from '../../core/model/components/fields';
 import { findComponent } from '../../core/model/components/registry';
 import { deriveAgain } from '../../core/model/derive/derive';
-import { stableUuid } from '../../core/model/derive/stable-uuid';
 import { openFile } from '../../core/model/formats/open';
 import { newFile } from '../../core/model/formats/starters';
 import { nodesUnder } from '../../core/model/nodes/format';

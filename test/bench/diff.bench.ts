@@ -1,5 +1,5 @@
 import { diff } from '../../core/compare/diff/diff';
-import { readVersion } from '../../core/compare/records/versions';
+import { readVersion } from '../../core/model/formats/open';
 import { group, mesh, pretty, scene } from '../support/scenes';
 import { compare } from './compare';
 

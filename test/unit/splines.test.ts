@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { contentDiagnostics } from '../../core/model/check/content-diagnostics';
 import { deriveAgain, derivedContent } from '../../core/model/derive/derive';
 import { assertOneStep, boundsOf, perform, sceneWith, setEntry, setField, stockObject } from './content';
 import { assertNear, change, named, open, remove, restructure, saved, savedValue, transform } from './documents';
@@ -14,6 +15,15 @@ const insert = (file, name, side) => perform(file, { kind: 'insertPoint', node: 
 const positionOf = (file, name) => file.format.transformOf(named(file, name)).position;
 
 suite('Splines', () => {
+  test('a misspelled setting is a warning that names the right one', () => {
+    const file = sceneWith('spline');
+    setEntry(file, 'Spline', 'spline', 'mesh=tube;closd=1');
+    assert.deepEqual(
+      contentDiagnostics(file.format).map(({ message }) => message),
+      ['"Spline": spline.closd is not a setting, so it has no effect. Did you mean spline.closed?'],
+    );
+  });
+
   for (const generator of ['Scenewright', 'threepp.ObjectExporter']) {
     test(`a tube follows each cause in the same undo step, in a file by ${generator}`, () => {
       const file = sceneWith('spline', generator);

@@ -1,4 +1,4 @@
-import { asObject, isObject, type Json, type JsonObject } from '../../document/json';
+import { asObject, mapMembers, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { FormatKind } from '../../model/nodes/format';
 import { withLevelsRelinked } from '../../model/nodes/lod-references';
@@ -47,10 +47,7 @@ export class Renames {
   }
 
   private inText(value: Json): Json {
-    if (typeof value === 'string')
-      return value.replace(WORD, (word) => (isMachineId(word) && this.ids.get(word)) || word);
-    if (Array.isArray(value)) return value.map((item) => this.inText(item));
-    if (!isObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, this.inText(member!)]));
+    if (typeof value !== 'string') return mapMembers(value, (member) => this.inText(member));
+    return value.replace(WORD, (word) => (isMachineId(word) && this.ids.get(word)) || word);
   }
 }

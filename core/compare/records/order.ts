@@ -1,5 +1,5 @@
 // The order of a list's members: which of them have moved, and how two sides' moves combine.
-import { addTo } from '../../collections';
+import { addTo, partitionPoint } from '../../collections';
 
 /** The most members of `list` that can have stayed in place, given their earlier ranks. One without a rank is new. */
 export function unmoved<T>(list: readonly T[], rankOf: (member: T) => number | undefined): Set<T> {
@@ -9,14 +9,9 @@ export function unmoved<T>(list: readonly T[], rankOf: (member: T) => number | u
   const previous: (number | undefined)[] = [];
   ranks.forEach((rank, i) => {
     if (rank === undefined) return;
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (ranks[ends[middle]!]! < rank) low = middle + 1;
-      else high = middle;
-    }
-    previous[i] = ends[low - 1];
-    ends[low] = i;
+    const length = partitionPoint(ends, (end) => ranks[end]! < rank);
+    previous[i] = ends[length - 1];
+    ends[length] = i;
   });
   const kept = new Set<T>();
   for (let i = ends.at(-1); i !== undefined; i = previous[i]) kept.add(list[i]!);

@@ -1,9 +1,9 @@
 // When two branches give one id to different things, a merge gives one of them another. That branch's later commits
 // still use the old id, so equal ids do not always mean one record. This finds where each record has gone.
 import { groupBy } from '../../collections';
+import { stableUuid } from '../../digest';
 import { asObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { stableUuid } from '../../model/derive/stable-uuid';
 import type { Format } from '../../model/nodes/format';
 import { countIn, isGeneratedId, nextCount } from '../../model/world-format/member-ids';
 import {

@@ -10,8 +10,8 @@ const MAX_VALUE_LENGTH = 60;
 const MAX_NAMES = 3;
 export const UNSET = 'not set';
 
-export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** A distance or an angle, which needs no more than three decimals unless it is tiny. */
 export const rounded = (value: number): string =>

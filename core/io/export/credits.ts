@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../document/json';
 import { gltfCreditsIn, withGltfCredits } from '../../model/credits/gltf-credits';
 import type { AssetSource } from '../../model/files/assets';
-import { LinkedModels } from '../../model/linked-models';
+import { readLinkedModels } from '../../model/linked-models';
 import type { Node } from '../../model/nodes/format';
 import { ancestry } from '../../model/nodes/placement';
 import type { SceneGraph } from '../../scene/scene-graph';
@@ -17,9 +17,9 @@ export async function attachCredits(
     const object = graph.objectOf(node.handle)!;
     object.userData = withGltfCredits(object.userData, credits);
   };
-  const models = await LinkedModels.read(graph.format, exported, assets);
+  const models = await readLinkedModels(graph.format, exported, assets);
   for (const [node, links] of models.linksOf) {
-    const credits = links.flatMap((link) => models.creditsOf(link));
+    const credits = links.flatMap((link) => models.files.get(link)?.credits ?? []);
     attach(node, credits);
   }
   for (const top of chosen) {

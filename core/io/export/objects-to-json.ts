@@ -1,7 +1,7 @@
 import type { DirectionalLight, Object3D } from 'three';
+import { uuidFrom } from '../../digest';
 import { toUtf8 } from '../../document/bytes';
 import { asList, asObject, asString, type JsonObject } from '../../document/json';
-import { uuidFrom } from '../../model/scene-format/uuid-from';
 import { serialize } from '../import/serialize';
 import type { ConvertServices } from '../import/services';
 import { nodesIn, Tables, withoutNulls } from '../import/tables';

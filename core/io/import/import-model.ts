@@ -1,4 +1,5 @@
 import { Matrix4, type Object3D } from 'three';
+import { uuidFrom } from '../../digest';
 import { fromUtf8, portableBytes } from '../../document/bytes';
 import { asList, asObject, asString, sameJson, type JsonObject } from '../../document/json';
 import { childNodesOf, requireNodeDepth, tooDeep } from '../../document/limits';
@@ -6,7 +7,6 @@ import { UnreadableError } from '../../document/unreadable';
 import { messageOf, UserError } from '../../errors';
 import { fileNameOf, MODEL_EXTENSIONS } from '../../model/files/asset-kinds';
 import { RecordingAssets } from '../../model/files/assets';
-import { uuidFrom } from '../../model/scene-format/uuid-from';
 import { TOO_LARGE } from '../../scene/objects/limits';
 import { gatherClips } from './clips';
 import { documentReaderFor, type ImportOptions } from './document-readers';

@@ -1,9 +1,9 @@
+import { uuidFrom } from '../../digest';
 import { toUtf8 } from '../../document/bytes';
 import { asList, asObject, asString, isObject, putMember, type Json, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
 import { dataUriOf, readDataUri } from '../../model/files/data-uri';
 import { TABLES, type Table } from '../../model/scene-format/shared-tables';
-import { uuidFrom } from '../../model/scene-format/uuid-from';
 import { MAX_MODEL_CHARACTERS, TOO_LARGE } from '../../scene/objects/limits';
 import { browserImage } from './images';
 import { findLinked, whyMissing } from './linked-files';

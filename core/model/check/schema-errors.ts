@@ -14,6 +14,15 @@ export interface SchemaError {
   complaint: string;
 }
 
+/** What Ajv says of an error. Each keyword has only some of it. */
+interface Params {
+  type?: string | string[];
+  limit?: number;
+  missingProperty?: string;
+  additionalProperty?: string;
+  allowedValues?: Json[];
+}
+
 const TYPE_NAMES: Record<string, string> = {
   array: 'a list',
   boolean: 'true or false',
@@ -39,7 +48,7 @@ export function schemaErrors(schemas: Schemas, kind: SchemaName, value: Json): S
   return (validate.errors ?? [])
     .filter(({ keyword }) => keyword !== 'if')
     .map((error) => {
-      const { additionalProperty: stray } = error.params as { additionalProperty?: string };
+      const { additionalProperty: stray } = error.params as Params;
       return {
         path: [...pathOf(error.instancePath, value), ...(stray === undefined ? [] : [stray])],
         complaint: complaintOf(error),
@@ -60,41 +69,21 @@ function pathOf(pointer: string, root: Json): Step[] {
 }
 
 function complaintOf({ keyword, params, message, parentSchema }: ErrorObject): string {
-  const { type, limit, missingProperty, allowedValues } = params as {
-    type: string | string[];
-    limit: number;
-    missingProperty: string;
-    allowedValues: Json[];
+  const { type = [], limit, missingProperty, allowedValues = [] } = params as Params;
+  const { patternErrorMessage: remedy } = parentSchema as { patternErrorMessage?: string };
+  const typeNames = [type].flat().map((name) => TYPE_NAMES[name] ?? name);
+  const complaints: Record<string, string | undefined> = {
+    type: `must be ${typeNames.join(' or ')}`,
+    required: `needs the key "${missingProperty}"`,
+    minItems: `needs at least ${limit} items`,
+    maxItems: `takes at most ${limit} items`,
+    minimum: `must be at least ${limit}`,
+    exclusiveMinimum: `must be more than ${limit}`,
+    maximum: `must be at most ${limit}`,
+    minLength: 'must not be empty',
+    additionalProperties: 'is not a known key',
+    pattern: remedy && `is not valid. ${remedy.slice(0, -1)}`,
+    enum: `must be ${allowedValues.map((value) => JSON.stringify(value)).join(' or ')}`,
   };
-  switch (keyword) {
-    case 'type':
-      return `must be ${[type]
-        .flat()
-        .map((name) => TYPE_NAMES[name] ?? name)
-        .join(' or ')}`;
-    case 'required':
-      return `needs the key "${missingProperty}"`;
-    case 'minItems':
-      return `needs at least ${limit} items`;
-    case 'maxItems':
-      return `takes at most ${limit} items`;
-    case 'minimum':
-      return `must be at least ${limit}`;
-    case 'exclusiveMinimum':
-      return `must be more than ${limit}`;
-    case 'maximum':
-      return `must be at most ${limit}`;
-    case 'minLength':
-      return 'must not be empty';
-    case 'additionalProperties':
-      return 'is not a known key';
-    case 'pattern': {
-      const { patternErrorMessage: remedy } = parentSchema as { patternErrorMessage?: string };
-      return remedy ? `is not valid. ${remedy.slice(0, -1)}` : (message ?? 'is not valid');
-    }
-    case 'enum':
-      return `must be ${allowedValues.map((value) => JSON.stringify(value)).join(' or ')}`;
-    default:
-      return message ?? 'is not valid';
-  }
+  return complaints[keyword] ?? message ?? 'is not valid';
 }

@@ -1,6 +1,5 @@
 import { defineComponent, type Entries } from './component';
 import { accepts, toggle, withinRanges, type Field, type Fields, type ValuesOf } from './fields';
-import { splitFlat } from './flat-string';
 
 /**
  * A component that makes a node what it is, such as a spline. It comes from Add, an empty entry stands for its defaults,
@@ -16,13 +15,10 @@ export function defineContent<F extends Fields>(spec: Parameters<typeof defineCo
     const found = component.problems(entries);
     if (!found.length) return found;
     const [stored, used] = [component.read(entries), usable(entries)];
-    const entry = entries(key);
-    const names = splitFlat(typeof entry === 'string' ? entry : '').map(([name]) => name);
     return found.map((problem) => {
-      const name = names.find((each) => problem.startsWith(`${key}.${each} `))!;
-      return accepts(fields[name]!, stored[name]!)
-        ? problem
-        : `${problem} Until then it counts as ${String(used[name])}.`;
+      const name = Object.keys(fields).find((each) => problem.startsWith(`${key}.${each} is "`));
+      const isOutOfRange = name !== undefined && !accepts(fields[name]!, stored[name]!);
+      return isOutOfRange ? `${problem} Until then it counts as ${String(used[name])}.` : problem;
     });
   }
 

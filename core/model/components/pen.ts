@@ -2,7 +2,7 @@ import type { Matrix4, Vector3Like } from 'three';
 import { Vector3 } from 'three/src/math/Vector3.js';
 
 const SEGMENTS_IN_A_TURN = 48;
-const SQUARE = [-1, 1, 1, -1].map((x, i) => [x, i < 2 ? -1 : 1] as const);
+export const SQUARE = [-1, 1, 1, -1].map((x, i) => [x, i < 2 ? -1 : 1] as const);
 
 /** Collects the lines of overlays. */
 export class Pen {
@@ -39,16 +39,17 @@ export class Pen {
   arrow(from: Vector3Like, to: Vector3Like, head = new Vector3().subVectors(to, from).length() / 5): void {
     const back = new Vector3().subVectors(from, to).setLength(head);
     const barb = across(back).setLength(0.4 * head);
+    const axis = back.clone().normalize();
     this.line(from, to);
-    for (let i = 0; i < 4; i++)
-      this.line(
-        to,
-        barb
-          .applyAxisAngle(back.clone().normalize(), Math.PI / 2)
-          .clone()
-          .add(back)
-          .add(to),
-      );
+    this.cone(to, back.add(to), axis, barb);
+  }
+
+  /** Four lines from the tip to the rim that `spoke` sweeps about `axis`, which is a unit vector. */
+  cone(tip: Vector3Like, centre: Vector3Like, axis: Vector3, spoke: Vector3): void {
+    for (const quarters of [1, 2, 3, 4]) {
+      const turned = spoke.clone().applyAxisAngle(axis, (quarters * Math.PI) / 2);
+      this.line(tip, turned.add(centre));
+    }
   }
 
   /** The box from -1 to 1, placed by `matrix`. */

@@ -2,6 +2,7 @@
 import { encode as encodePng } from 'fast-png';
 import { RepeatWrapping, UVMapping } from 'three/src/constants.js';
 import { getOrInsert } from '../../collections';
+import { stableUuid } from '../../digest';
 import type { Draft } from '../../document/draft';
 import { withExactNumbers } from '../../document/exact-numbers';
 import { asString, sameJson, type Json, type JsonObject } from '../../document/json';
@@ -14,7 +15,6 @@ import { THREEPP_LINEAR, THREEPP_SRGB } from '../scene-format/constants';
 import { FILE_KEYS, OBJECT_KEYS } from '../scene-format/key-order';
 import type { SceneFormat } from '../scene-format/scene-format';
 import { releaseEntries, type Table } from '../scene-format/shared-tables';
-import { stableUuid } from './stable-uuid';
 import { ATTRIBUTES } from './surface';
 
 /** Ends the name of each texture that is drawn by code. */

@@ -41,6 +41,9 @@ export function presentFile(value: Json, handles?: Handles): Format {
   return new WorldFormat(kind, new RecordTree(value, kind === 'world' ? WORLD_OUTLINE : PREFAB_OUTLINE, handles));
 }
 
+/** A version that is only read, and so needs no text. @throws UnreadableError */
+export const readVersion = (bytes: Uint8Array): Format => presentFile(parseFile(bytes).value);
+
 export const SCENE_NAME = /(^|[./\\])scene\.json$/i;
 
 /** One of these is in the text of any document, which tells a broken one from another program's JSON. */

@@ -32,10 +32,6 @@ export type PropertyIntent = { nodes: Handle[] } & Address &
     | { kind: 'makeUnique' }
   );
 
-const KINDS: readonly string[] = ['property', 'image', 'makeUnique'];
-
-export const isAboutProperties = (intent: { kind: string }): intent is PropertyIntent => KINDS.includes(intent.kind);
-
 /** @returns The start of the undo label. */
 export function changeProperties({ format, draft }: Work, intent: PropertyIntent): string {
   const propertyGroup = PROPERTY_GROUPS.find(({ key }) => key === intent.propertyGroup);

@@ -1,6 +1,6 @@
 import type { Draft } from '../../document/draft';
 import { withExactNumbers } from '../../document/exact-numbers';
-import { asList, isObject, type Json, type JsonObject } from '../../document/json';
+import { asList, isObject, mapMembers, type Json, type JsonObject } from '../../document/json';
 import type { Node } from '../nodes/format';
 import { FILE_KEYS } from '../scene-format/key-order';
 import type { SceneFormat } from '../scene-format/scene-format';
@@ -24,42 +24,36 @@ export function makeUnique(
     const count = users.get(uuid) ?? 0;
     if (!table || count < 2) continue;
     users.set(uuid, count - 1);
-    const copy = new Copier(format, draft).copyOf(table, uuid!);
+    const copy = copyEntry(format, draft, table, uuid!);
     draft.set(node, [key], Array.isArray(named) ? named.map((other) => (other === uuid ? copy : other)) : copy);
   }
 }
 
 /** A material's textures are copied with it, so that their tiling is its own too. Images stay shared. */
-class Copier {
-  private readonly copies = new Map<JsonObject, string>();
-
-  constructor(
-    private readonly format: SceneFormat,
-    private readonly draft: Draft,
-  ) {}
+function copyEntry(format: SceneFormat, draft: Draft, table: Table, uuid: Json): Json {
+  const copies = new Map<JsonObject, string>();
 
   /** @returns The uuid of the copy, or what it was given if that names no entry. */
-  copyOf(table: Table, uuid: Json): Json {
-    const entry = entryFor(this.format, table, uuid)?.value;
+  function copyOf(table: Table, uuid: Json): Json {
+    const entry = entryFor(format, table, uuid)?.value;
     if (!entry) return uuid;
-    if (!this.copies.has(entry)) {
-      this.copies.set(entry, crypto.randomUUID());
+    if (!copies.has(entry)) {
+      copies.set(entry, crypto.randomUUID());
       const exact = withExactNumbers(entry);
-      const copy = { ...(table === 'materials' ? this.withOwnParts(exact) : exact), uuid: this.copies.get(entry) };
-      this.draft.append(this.format.holder, [table], copy, [FILE_KEYS]);
+      const copy = { ...(table === 'materials' ? withOwnParts(exact) : exact), uuid: copies.get(entry) };
+      draft.append(format.holder, [table], copy, [FILE_KEYS]);
     }
-    return this.copies.get(entry)!;
+    return copies.get(entry)!;
   }
 
-  private withOwnParts(material: JsonObject): JsonObject {
-    const members = Object.entries(material).map(([key, value]): [string, Json | undefined] => {
-      if (key === 'materials') return [key, asList(value).map((item) => this.nestedCopy(item))];
-      return [key, value !== undefined && /map$|^matcap$/i.test(key) ? this.copyOf('textures', value) : value];
+  const nestedCopy = (item: Json): Json =>
+    isObject(item) ? { ...withOwnParts(item), uuid: crypto.randomUUID() } : copyOf('materials', item);
+
+  const withOwnParts = (material: JsonObject): JsonObject =>
+    mapMembers(material, (value, key) => {
+      if (key === 'materials') return asList(value).map(nestedCopy);
+      return /map$|^matcap$/i.test(String(key)) ? copyOf('textures', value) : value;
     });
-    return Object.fromEntries(members);
-  }
 
-  private nestedCopy(item: Json): Json {
-    return isObject(item) ? { ...this.withOwnParts(item), uuid: crypto.randomUUID() } : this.copyOf('materials', item);
-  }
+  return copyOf(table, uuid);
 }

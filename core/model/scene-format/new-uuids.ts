@@ -1,4 +1,4 @@
-import { asString, isObject, type Json, type JsonObject } from '../../document/json';
+import { asString, mapMembers, type Json, type JsonObject } from '../../document/json';
 import { withLevelsRelinked } from '../nodes/lod-references';
 import { TABLES, type Table } from './shared-tables';
 
@@ -40,16 +40,14 @@ export class NewUuids {
 
   relinked(value: Json, key = ''): Json {
     if (typeof value === 'string') return this.successorOf(value, key) ?? value;
-    if (Array.isArray(value)) return value.map((item) => this.relinked(item, key));
-    if (!isObject(value)) return value;
-    const members = Object.entries(value).map(([name, member]): [string, Json | undefined] => {
+    return mapMembers(value, (member, name) => {
+      if (typeof name === 'number') return this.relinked(member, key);
       // A track is called "node.property", where the node is a name or a uuid.
       if (key === 'tracks' && name === 'name')
-        return [name, asString(member).replace(/^[^.]+/, (node) => this.ofNodes.get(node) ?? node)];
-      if (name === 'userData') return [name, withLevelsRelinked(member, (id) => this.ofNodes.get(id))];
-      return [name, member === undefined || PLAIN_TEXT_KEYS.has(name) ? member : this.relinked(member, name)];
+        return asString(member).replace(/^[^.]+/, (node) => this.ofNodes.get(node) ?? node);
+      if (name === 'userData') return withLevelsRelinked(member, (id) => this.ofNodes.get(id))!;
+      return PLAIN_TEXT_KEYS.has(name) ? member : this.relinked(member, name);
     });
-    return Object.fromEntries(members);
   }
 
   private successorOf(uuid: string, key: string): string | undefined {

@@ -1,5 +1,5 @@
 // Gathers a glTF model and the files that it names into one GLB. Nothing is decoded, so every extension survives.
-import { joinBytes, toUtf8 } from '../../document/bytes';
+import { joinBytes, lengthOf, toUtf8 } from '../../document/bytes';
 import { asList, asNumber, asObject, asString, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
 import { extensionOf, fileNameOf } from '../files/asset-kinds';
@@ -10,7 +10,8 @@ const [GLB_MAGIC, GLB_VERSION, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 2, 0x4e4
 const SPACE = 0x20;
 
 const namesFile = ({ uri }: JsonObject): boolean => !/^(data:|$)/.test(asString(uri));
-const paddingOf = (length: number, fill = 0): Uint8Array => new Uint8Array(-length & 3).fill(fill);
+export const padded = (bytes: Uint8Array, filler = 0): Uint8Array =>
+  bytes.length % 4 ? joinBytes([bytes, new Uint8Array(-bytes.length & 3).fill(filler)]) : bytes;
 const wordsOf = (...words: number[]): Uint8Array => new Uint8Array(new Uint32Array(words).buffer);
 
 /** @returns The model's own bytes, if it needs no other file. */
@@ -30,7 +31,8 @@ export async function readWholeModel(assets: AssetSource, link: string) {
       throw new UserError(`${name} needs ${uri}, which was not found. Restore it beside the model.`);
     return assets.read(found);
   };
-  return { bytes: glbOf(gltf, await gather(gltf, binaryChunkOf(bytes), read)), extension: 'glb' };
+  const binary = await gather(gltf, binaryChunkOf(bytes), read);
+  return { bytes: glbOf(JSON.stringify(gltf), binary), extension: 'glb' };
 }
 
 /** Changes `gltf` so that its first buffer, which is returned, holds its own binary chunk and every file. */
@@ -38,9 +40,9 @@ async function gather(gltf: JsonObject, chunk: Uint8Array | undefined, read: (ur
   const pieces: Uint8Array[] = [];
   let length = 0;
   const append = (bytes: Uint8Array): number => {
-    const [start, padding] = [length, paddingOf(bytes.length)];
-    pieces.push(bytes, padding);
-    length += bytes.length + padding.length;
+    const start = length;
+    pieces.push(padded(bytes));
+    length += pieces.at(-1)!.length;
     return start;
   };
 
@@ -70,9 +72,10 @@ async function gather(gltf: JsonObject, chunk: Uint8Array | undefined, read: (ur
   return joinBytes(pieces);
 }
 
-function glbOf(gltf: JsonObject, binary: Uint8Array): Uint8Array {
-  const text = toUtf8(JSON.stringify(gltf));
-  const json = joinBytes([text, paddingOf(text.length, SPACE)]);
-  const chunks = joinBytes([wordsOf(json.length, JSON_CHUNK), json, wordsOf(binary.length, BINARY_CHUNK)]);
-  return joinBytes([wordsOf(GLB_MAGIC, GLB_VERSION, 12 + chunks.length + binary.length), chunks, binary]);
+/** @param binary Padded already. */
+export function glbOf(json: string, binary: Uint8Array = new Uint8Array()): Uint8Array {
+  const text = padded(toUtf8(json), SPACE);
+  const chunks = [wordsOf(text.length, JSON_CHUNK), text];
+  if (binary.length) chunks.push(wordsOf(binary.length, BINARY_CHUNK), binary);
+  return joinBytes([wordsOf(GLB_MAGIC, GLB_VERSION, 12 + lengthOf(chunks)), ...chunks]);
 }

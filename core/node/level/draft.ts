@@ -10,10 +10,11 @@ import { normalPath, type AssetSource, type ConvertingAssets } from '../../model
 import type { Need } from '../../model/needs';
 import type { Format, Node } from '../../model/nodes/format';
 import { gltfJsonOf } from '../../model/world-format/model-bounds';
+import { glbOf } from '../../model/world-format/whole-model';
 import { modelConverter } from '../../scene/models/converted';
 import { loadModel } from '../../scene/models/load-model';
 import { SceneGraph } from '../../scene/scene-graph';
-import { glbOf, repackGltf } from './gltf';
+import { repackGltf } from './gltf';
 import { Images, type ImageUse } from './images';
 import { hashOf } from '../hash';
 import { LevelFiles } from './level-files';
@@ -111,7 +112,7 @@ export class Draft implements LevelDraft {
     const isKtx2 = hasImages && asList(gltf.extensionsRequired).includes('KHR_texture_basisu');
     // `loadModel` turns to the converted model once it sees the extension. A player reads the meshes of a KTX2 model itself.
     const glb = isDraco
-      ? glbOf({ asset: { version: '2.0' }, extensionsUsed: [DRACO] })
+      ? glbOf(JSON.stringify({ asset: { version: '2.0' }, extensionsUsed: [DRACO] }))
       : await repackGltf(this, { source, bytes, gltf }, hasImages && !isKtx2);
     this.add(link, glb, 'models');
     if (isDraco || isKtx2) await this.addConverted(link, source, hasImages);

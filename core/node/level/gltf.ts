@@ -1,5 +1,5 @@
 // Rewrites a glTF model as one GLB whose images are files of the level. Its meshes keep their bytes.
-import { joinBytes, toUtf8 } from '../../document/bytes';
+import { joinBytes } from '../../document/bytes';
 import {
   asList,
   asNumber,
@@ -14,6 +14,7 @@ import { UserError } from '../../errors';
 import { folderOf, isRemotePath, joinPath, locateUrl } from '../../model/files/assets';
 import { readDataUri } from '../../model/files/data-uri';
 import { binaryChunkOf } from '../../model/world-format/model-bounds';
+import { glbOf, padded } from '../../model/world-format/whole-model';
 import type { Draft } from './draft';
 import type { ImageUse } from './images';
 import { stringifyKeepingSigns } from './pack-document';
@@ -21,7 +22,6 @@ import { stringifyKeepingSigns } from './pack-document';
 const MESHOPT = ['EXT_meshopt_compression', 'KHR_meshopt_compression'];
 const COLOR_TEXTURE = /^(baseColor|emissive|sheenColor|specularColor|diffuse)Texture$/;
 const NEAREST = 9728;
-const [JSON_CHUNK, BINARY_CHUNK, GLB_MAGIC] = [0x4e4f534a, 0x004e4942, 0x46546c67];
 
 /** @param gltf The JSON of `bytes`, which this changes. */
 export async function repackGltf(
@@ -62,7 +62,7 @@ export async function repackGltf(
     // Other views are named by their index, so that of an image stays, with one byte.
     const content = imageViews.has(view) ? Uint8Array.of(0) : await contentOf(packed ?? view);
     Object.assign(packed ?? view, { buffer: 0, byteOffset: length, byteLength: content.length });
-    pieces.push(padded(content, 0));
+    pieces.push(padded(content));
     length += pieces.at(-1)!.length;
     if (!packed) continue;
     level.needs.add('meshopt');
@@ -74,7 +74,7 @@ export async function repackGltf(
     : undefined;
   gltf.asset = { ...asObject(gltf.asset), generator: undefined };
   level.paths.scrub(gltf, source);
-  return glbOf(gltf, joinBytes(pieces));
+  return glbOf(stringifyKeepingSigns(gltf), joinBytes(pieces));
 }
 
 /** By index, the images that a material draws. */
@@ -100,18 +100,4 @@ function usesOfImages(gltf: JsonObject): Map<Json | undefined, ImageUse> {
   };
   objectsIn(gltf.materials).forEach(visit);
   return uses;
-}
-
-const padded = (bytes: Uint8Array, filler: number): Uint8Array =>
-  bytes.length % 4 ? joinBytes([bytes, new Uint8Array(4 - (bytes.length % 4)).fill(filler)]) : bytes;
-
-export function glbOf(gltf: JsonObject, binary: Uint8Array = new Uint8Array()): Uint8Array {
-  const words = (...numbers: number[]) => new Uint8Array(Uint32Array.from(numbers).buffer);
-  const text = padded(toUtf8(stringifyKeepingSigns(gltf)), 0x20);
-  const chunks = joinBytes([
-    words(text.length, JSON_CHUNK),
-    text,
-    ...(binary.length ? [words(binary.length, BINARY_CHUNK), binary] : []),
-  ]);
-  return joinBytes([words(GLB_MAGIC, 2, 12 + chunks.length), chunks]);
 }

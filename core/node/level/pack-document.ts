@@ -5,6 +5,7 @@ import {
   asNumber,
   asObject,
   isObject,
+  mapMembers,
   objectsIn,
   valueAt,
   type Json,
@@ -30,9 +31,7 @@ export const stringifyKeepingSigns = (value: Json): string => stringifyExact(kee
 function keepingSigns(value: Json): Json {
   if (Object.is(value, -0)) return exactNumber('-0');
   if (value === Infinity || value === -Infinity) return exactNumber(value > 0 ? '1e999' : '-1e999');
-  if (Array.isArray(value)) return value.map(keepingSigns);
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, keepingSigns(member!)]));
+  return mapMembers(value, keepingSigns);
 }
 
 /** It takes the arrays out of `file`. @returns The text, and then the packs. */

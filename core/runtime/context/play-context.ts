@@ -1,8 +1,8 @@
 import type { PyodideAPI } from 'pyodide';
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
+import { stableUuid } from '../../digest';
 import { memberOf, type JsonObject } from '../../document/json';
 import { entriesOf, type Component, type Entries } from '../../model/components/component';
-import { stableUuid } from '../../model/derive/stable-uuid';
 import type { AssetSource } from '../../model/files/assets';
 import { presentFile } from '../../model/formats/open';
 import { labelOf, nodesUnder, type Node } from '../../model/nodes/format';

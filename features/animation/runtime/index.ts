@@ -8,8 +8,8 @@ import {
   type KeyframeTrackJSON,
 } from 'three';
 import { getOrInsert } from '../../../core/collections';
+import { stableUuid } from '../../../core/digest';
 import { defineFeature } from '../../../core/facet';
-import { stableUuid } from '../../../core/model/derive/stable-uuid';
 import type { PlayContext } from '../../../core/runtime/context/play-context';
 import { defineRequests, type Requests } from '../../../core/runtime/context/requests';
 import { defineSystem, type System } from '../../../core/runtime/context/system';

@@ -1,8 +1,8 @@
 // The same output gets the same uuids, so that regenerating changes only what has changed.
+import { uuidFrom } from '../../../core/digest';
 import { toUtf8 } from '../../../core/document/bytes';
 import { asList, asObject, asString, isObject, type JsonObject } from '../../../core/document/json';
 import { LEAVES_FIRST, NewUuids } from '../../../core/model/scene-format/new-uuids';
-import { uuidFrom } from '../../../core/model/scene-format/uuid-from';
 
 const uuidOf = (text: string): Promise<string> => uuidFrom(toUtf8(text));
 

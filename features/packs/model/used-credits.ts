@@ -4,7 +4,7 @@ import { readCreditFile } from '../../../core/model/credits/credit-file';
 import { distinct, gltfCreditsIn, readGltfCredit } from '../../../core/model/credits/gltf-credits';
 import { CREDIT_SUFFIX, readProvenance, type Provenance } from '../../../core/model/credits/provenance';
 import type { AssetSource } from '../../../core/model/files/assets';
-import { LinkedModels } from '../../../core/model/linked-models';
+import { readLinkedModels } from '../../../core/model/linked-models';
 import { componentLinks } from '../../../core/model/links';
 import { nodesUnder, type Format } from '../../../core/model/nodes/format';
 import { nestedValueOf } from '../../../core/model/nodes/nested-entries';
@@ -32,12 +32,11 @@ export async function creditsUsedBy(
   assets: AssetSource,
 ): Promise<{ items: Provenance[]; unread: string[] }> {
   const nodes = nodesUnder(format);
-  const models = await LinkedModels.read(format, nodes, assets);
-  const modelLinks = [...new Set([...models.linksOf.values()].flat())];
+  const models = await readLinkedModels(format, nodes, assets);
   const isScene = format instanceof SceneFormat;
   const otherLinks = [...componentLinks(format), ...(isScene ? format.links() : [])].map(({ file }) => file);
   const copies = new Map<string, JsonObject>();
-  for (const link of new Set([...modelLinks, ...otherLinks, ...(await layerLinksOf(format, assets))])) {
+  for (const link of new Set([...models.links, ...otherLinks, ...(await layerLinksOf(format, assets))])) {
     const name = link + CREDIT_SUFFIX;
     if (await assets.exists(name)) copies.set(link, readCreditFile(await assets.read(name), name));
   }
@@ -50,10 +49,10 @@ export async function creditsUsedBy(
     return copy?.fromPack && copy.pack === own?.pack && copy.item === own?.item ? undefined : own;
   });
   const entries = isScene ? [...format.entries('materials'), ...format.entries('textures')] : [];
-  const inner = modelLinks.flatMap((link) => models.userDataIn(link));
+  const inner = [...models.files.values()].flatMap(({ userData }) => userData);
   const stated = [
     ...[...nodes.map(({ value }) => value.userData), ...inner].flatMap(gltfCreditsIn),
-    ...modelLinks.flatMap((link) => models.creditsOf(link)),
+    ...[...models.files.values()].flatMap(({ credits }) => credits),
   ];
   const items = [
     ...placed,

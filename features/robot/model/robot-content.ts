@@ -1,8 +1,8 @@
 // A description as three.js Object JSON: link, joint, link, as threepp lays a robot out.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
+import { stableUuid } from '../../../core/digest';
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
-import { stableUuid } from '../../../core/model/derive/stable-uuid';
 import { withoutNoise } from '../../../core/model/nodes/transform';
 import { TABLES } from '../../../core/model/scene-format/shared-tables';
 import type { Geometry, LinkDescription, RobotDescription, Shape, UrdfMaterial } from './description';

@@ -1,8 +1,8 @@
 // Version 0.1.0 stored a mesh with three vertices to a face, and with normals in place of flat shading. The same file now
 // imports under other uuids, which Re-import must not take for a change.
+import { uuidFrom } from '../../../core/digest';
 import { toUtf8 } from '../../../core/document/bytes';
 import { asList, asObject, asString, sameJson, type JsonObject } from '../../../core/document/json';
-import { uuidFrom } from '../../../core/model/scene-format/uuid-from';
 
 /** For each flat-shaded material of an import, the uuid that version 0.1.0 gave it. */
 export async function formerMaterialsOf(content: JsonObject): Promise<Record<string, string>> {

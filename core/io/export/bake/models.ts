@@ -1,8 +1,8 @@
 // Replaces each link to a model with the model's nodes.
 import { Group, type AnimationClip, type DirectionalLight, type Object3D } from 'three';
+import { stableUuid } from '../../../digest';
 import { asList, asObject, asString, objectsIn, sameJson, type JsonObject } from '../../../document/json';
 import { COMPONENTS } from '../../../model/components/registry';
-import { stableUuid } from '../../../model/derive/stable-uuid';
 import { presentFile } from '../../../model/formats/open';
 import { LEAVES_FIRST, NewUuids } from '../../../model/scene-format/new-uuids';
 import { splitTrackName } from '../../../model/scene-format/track-names';

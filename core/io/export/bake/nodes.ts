@@ -1,8 +1,8 @@
 // What the editor forgives in a node, and a stock ObjectLoader reads otherwise or not at all.
 import { AnimationClip, type AnimationClipJSON } from 'three';
+import { stableUuid } from '../../../digest';
 import { asList, asNumbers, asObject, asString, objectsIn, type JsonObject } from '../../../document/json';
 import { UserError } from '../../../errors';
-import { stableUuid } from '../../../model/derive/stable-uuid';
 import { isSkewed } from '../../../model/nodes/placement';
 import { instanceProblem } from '../../../model/scene-format/geometry-limits';
 import { isPackStub } from '../../../model/scene-format/external-content';
