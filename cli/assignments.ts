@@ -12,15 +12,14 @@ import { morphs, morphTargetsOf, weightField } from '../core/model/properties/mo
 import { SceneFormat } from '../core/model/scene-format/scene-format';
 import { UsageError } from '../kit/cli/command';
 import { ASSIGNMENTS, type Assignment } from '../kit/cli/extension-points';
-import { splitAssignment, valueFor } from '../kit/cli/flag-values';
+import { valueFor } from '../kit/cli/flag-values';
 import { PROPERTY_KEYS, propertyIntentsFor } from './property-assignments';
 import { transformChangeFor } from './transform-assignment';
 import { typedValue, userDataIntent } from './user-data-assignment';
 import { worldIntentsFor } from './world-assignments';
 
 /** Reads one `KEY=VALUE` of `scenewright set`. */
-export async function intentsFor(text: string, format: Format, node: Node, assets: AssetSource): Promise<Intent[]> {
-  const assignment = { ...splitAssignment(text), format, node, assets };
+export async function intentsFor(assignment: Assignment): Promise<Intent[]> {
   for (const read of [
     worldIntentsFor,
     propertyIntentsFor,
@@ -74,7 +73,7 @@ async function commonIntentFor(assignment: Assignment): Promise<Intent> {
   if (!Object.keys(fields).length) throw new UserError(`"${labelOf(format, target)}" has no ${prefix} with fields.`);
   if (!Object.hasOwn(fields, name))
     throw new UsageError(`${prefix} has no field "${name}". It has ${Object.keys(fields).join(', ')}.`);
-  const value = valueFor({ ...fields[name]!, label: key }, typed);
+  const value = valueFor({ ...fields[name]!, label: key }, typed, assignment.isNumber);
   return { node, kind: 'field', component: prefix, field: name, value };
 }
 

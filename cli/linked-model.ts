@@ -10,6 +10,8 @@ import { DIST } from '../kit/cli/command';
 export function readLinkedModel(link: string, files: AssetSource, warn: (message: string) => void): Promise<Object3D> {
   const assets = withModelConverter(files, DIST);
   return loadModel(link, { assets, convertModel: modelConverter(assets), warn }).catch((error: unknown) => {
-    throw new UserError(`${link} could not be loaded. ${messageOf(error)}`);
+    throw new UserError(
+      `${link} could not be loaded (${messageOf(error).replace(/\.$/, '')}). Check the path, or export it again.`,
+    );
   });
 }

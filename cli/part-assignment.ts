@@ -41,7 +41,8 @@ function partNamed(parts: readonly Part[], wanted: string, path: string): Part {
       `${path} has several parts called "${wanted}". Use a number: ${found.map(({ i }) => i + 1).join(', ')}.`,
     );
   const names = parts.slice(0, MAX_LISTED).map(({ name, i }) => name || i + 1);
-  throw new UserError(`${path} has no part "${wanted}". It has ${names.join(', ') || 'none'}.`);
+  const more = parts.length > MAX_LISTED ? `, and ${parts.length - MAX_LISTED} more` : '';
+  throw new UserError(`${path} has no part "${wanted}". It has ${names.join(', ') || 'none'}${more}.`);
 }
 
 function changeFor({ weights = [] }: Part, setting: string, key: string, typed: string): PartChange {

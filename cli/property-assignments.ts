@@ -25,11 +25,11 @@ export const PROPERTY_KEYS = [...GROUPS.map(({ key }) => key), 'render'].map((ke
 
 /** A node that shares its material or geometry gets one of its own, unless the key starts with `shared`. */
 export async function propertyIntentsFor(assignment: Assignment): Promise<Intent[] | undefined> {
-  const { key, typed, format, node } = assignment;
+  const { key, format, node } = assignment;
   const [, prefix, number, name = ''] = /^(\w+)\.(?:(\d+)\.)?(.+)$/.exec(key) ?? [];
   if (!(format instanceof SceneFormat)) return undefined;
   if (prefix === 'render') {
-    const value = fieldValue(fieldOf<Field>(RENDER_FIELDS, name, prefix), key, typed);
+    const value = fieldValue(fieldOf<Field>(RENDER_FIELDS, name, prefix), assignment);
     return [{ kind: 'render', node: node.handle, setting: name, value }];
   }
   const group = GROUPS.find((each) => each.key === prefix || (each.table && sharedKeyOf(each.key) === prefix));
@@ -37,7 +37,9 @@ export async function propertyIntentsFor(assignment: Assignment): Promise<Intent
 
   const [label, slots] = [`"${labelOf(format, node)}"`, group.slotsOf?.(format, node).length ?? 1];
   if (number ? Number(number) < 1 || Number(number) > slots : slots > 1)
-    throw new UserError(`${label} has ${slots} of ${group.key}. Name one, as in ${prefix}.${slots}.${name}.`);
+    throw new UserError(
+      `${label} has ${slots} ${slots > 1 ? group.table : group.key}. Name one, as in ${prefix}.${slots}.${name}.`,
+    );
   const address = { propertyGroup: group.key, slot: Number(number ?? 1) - 1, nodes: [node.handle] };
   const subject = group.subjectOf(format, node, address.slot);
   if (!subject) {
@@ -57,16 +59,17 @@ export async function propertyIntentsFor(assignment: Assignment): Promise<Intent
 
 /** Nothing if it is as asked already, so that no needless copy is made. */
 async function intentFor(
-  { key, typed, assets }: Assignment,
+  assignment: Assignment,
   owner: Subject,
   name: string,
   address: Address & { nodes: number[] },
   isOwn: boolean,
 ): Promise<Intent | undefined> {
+  const { key, typed, assets } = assignment;
   const [, slotName = '', setting] = (!Object.hasOwn(owner.properties, name) && /^(\w+)\.(\w+)$/.exec(name)) || [];
   if (!setting || !owner.properties[slotName]?.image) {
     const property = fieldOf(owner.properties, name, `This ${address.propertyGroup}`);
-    if (!property.image) return valueIntent(owner, name, address, key, typed);
+    if (!property.image) return valueIntent(owner, name, address, assignment);
     const file = typed ? imageFile(typed.replaceAll('\\', '/'), await assets.read(typed)) : undefined;
     const old = textureIn(owner, property);
     const isSame = file ? old && imageOf(old)?.url === file.url : !property.read(owner);
@@ -81,7 +84,7 @@ async function intentFor(
     if (!file.url) throw new UserError(`${key} cannot be set, since that texture is not one image file.`);
     return flipY === isFlipped(texture) ? undefined : { kind: 'image', ...address, property: slotName, file, flipY };
   }
-  const intent = valueIntent(texture, setting, { ...address, texture: slotName }, key, typed);
+  const intent = valueIntent(texture, setting, { ...address, texture: slotName }, assignment);
   const usesIt = ({ value }: Subject['record']): boolean => Object.values(value).includes(texture.value.uuid);
   if (intent && isOwn && owner.format.entries('materials').filter(usesIt).length > 1)
     throw new UserError(`Other materials have that texture too. To change it for all, use ${sharedKeyOf(key)}.`);
@@ -92,25 +95,28 @@ function valueIntent(
   subject: Subject,
   name: string,
   address: Address & { nodes: number[] },
-  key: string,
-  typed: string,
-) {
+  assignment: Assignment,
+): Intent | undefined {
   const property = fieldOf(subject.properties, name, 'This texture');
-  const value = fieldValue(property, key, typed);
-  return property.read(subject) === value
-    ? undefined
-    : ({ kind: 'property', ...address, property: name, value } as const);
+  const value = fieldValue(property, assignment);
+  if (property.read(subject) === value) return undefined;
+  if (property.when?.(subject) === false)
+    throw new UserError(
+      `${assignment.key} has no effect yet. First set what turns it on, as environment.fog does for the fog.`,
+    );
+  return { kind: 'property', ...address, property: name, value };
 }
 
 function fieldOf<F extends Field>(fields: Readonly<Record<string, F>>, name: string, owner: string): F {
   if (Object.hasOwn(fields, name)) return fields[name]!;
-  throw new UsageError(`${owner} has no field "${name}". It has ${Object.keys(fields).join(', ') || 'none'}.`);
+  const names = Object.keys(fields).join(', ');
+  throw new UsageError(names ? `${owner} has no field "${name}". It has ${names}.` : `${owner} has no settings.`);
 }
 
 /** A choice goes by its label too, since many are stored as three.js's numbers. */
-function fieldValue(field: Field, key: string, typed: string): FieldValue {
+function fieldValue(field: Field, { key, typed, isNumber }: Assignment): FieldValue {
   const options = Object.entries(field.options ?? {});
-  if (field.type !== 'choice') return valueFor({ ...field, label: key }, typed);
+  if (field.type !== 'choice') return valueFor({ ...field, label: key }, typed, isNumber);
   const isTyped = (word: string): boolean => word.toLowerCase() === typed.toLowerCase();
   const [stored] = options.find(([word]) => isTyped(word)) ?? options.find(([, label]) => isTyped(label)) ?? [];
   if (stored !== undefined) return stored;

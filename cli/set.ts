@@ -7,6 +7,7 @@ import { Library } from '../core/model/world-format/library';
 import { assetsBeside } from '../core/node/disk-assets';
 import { about, OUTPUT, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
 import { printWarnings } from '../kit/cli/converting';
+import { splitAssignment } from '../kit/cli/flag-values';
 import { writeDocument } from '../kit/cli/outputs';
 import { inOrderOfEffect, intentsFor } from './assignments';
 
@@ -69,7 +70,7 @@ async function assign(opened: OpenFile, file: string, wanted: string, assignment
   const [{ handle }, library, notes] = [findNode(format, wanted), new Library(assets), [] as string[]];
   // One at a time, because an assignment may depend on the one before.
   for (const assignment of inOrderOfEffect(assignments, (each) => each.split('=')[0]!)) {
-    const intents = await intentsFor(assignment, format, nodeFor(format, handle), assets);
+    const intents = await intentsFor({ ...splitAssignment(assignment), format, node: nodeFor(format, handle), assets });
     if (format.kind === 'prefab') await library.read(entitiesToMeasure(format, intents));
     notes.push(...applyIntents(opened, intents, library).notes);
   }

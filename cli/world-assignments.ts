@@ -7,7 +7,7 @@ import type { Assignment } from '../kit/cli/extension-points';
 import { itemsOf, valueFor } from '../kit/cli/flag-values';
 
 /** Reads a `KEY=VALUE` that only worlds and prefabs have. Nothing for any other. */
-export function worldIntentsFor({ key, typed, format, node }: Assignment): Intent[] | undefined {
+export function worldIntentsFor({ key, typed, isNumber, format, node }: Assignment): Intent[] | undefined {
   if (format.kind === 'scene') return undefined;
   const nodes = [node.handle];
   const set = (field: string, value: FieldValue): Intent => ({ kind: 'entityField', nodes, field, value });
@@ -34,7 +34,7 @@ export function worldIntentsFor({ key, typed, format, node }: Assignment): Inten
     const color =
       itemsOf(typed).length > 1
         ? setEach(['red', 'green', 'blue', 'opacity'], 3, '1,0.5,0.5,1')
-        : [set('tint', valueFor(ENTITY_FIELDS.tint!, typed))];
+        : [set('tint', valueFor(ENTITY_FIELDS.tint!, typed, isNumber))];
     return [set('tinted', true), ...color];
   }
   const [, end] = /^bounds\.(min|max)$/.exec(key) ?? [];

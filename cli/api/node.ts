@@ -112,7 +112,14 @@ export class DocumentNode implements Api.SceneNode {
     };
     if (entry) return [userDataIntent(this.format, this.node, entry, exactFor)];
     const typed = Array.isArray(value) ? value.map(textOf).join() : textOf(value);
-    return intentsFor(`${key}=${typed}`, this.format, this.node, this.#document.assets);
+    return intentsFor({
+      key,
+      typed,
+      isNumber: typeof value === 'number',
+      format: this.format,
+      node: this.node,
+      assets: this.#document.assets,
+    });
   }
 }
 

@@ -7,7 +7,7 @@ import { ASSIGNMENTS, type Assignment } from '../../kit/cli/extension-points';
 import { itemsOf, valueFor } from '../../kit/cli/flag-values';
 
 /** Reads keys such as `light.range`, `point.2.width` and `environment.sunDirection`. Nothing for any other. */
-function landscapeIntentsFor({ key, typed, format, node }: Assignment): Intent[] | undefined {
+function landscapeIntentsFor({ key, typed, isNumber, format, node }: Assignment): Intent[] | undefined {
   const [, prefix = '', ordinal, name = ''] = /^(\w+)\.(?:(\d+)\.)?(.+)$/.exec(key) ?? [];
   if (format.kind === 'scene' || !Object.hasOwn(FIELD_TABLES, prefix)) return undefined;
   const table = prefix as TableKey;
@@ -26,7 +26,7 @@ function landscapeIntentsFor({ key, typed, format, node }: Assignment): Intent[]
 
   return parts.map((part, axis): Intent => {
     const field = isVector ? name + 'XYZ'.charAt(axis) : name;
-    const value = valueFor({ ...fields[field]!, label: key }, part);
+    const value = valueFor({ ...fields[field]!, label: key }, part, isNumber);
     return table === 'light' && isOldLight(format, node)
       ? { kind: 'entityField', nodes: [node.handle], field: field === 'color' ? 'lightColor' : field, value }
       : { kind: 'landscapeField', node: node.handle, table, item: Number(ordinal ?? 1) - 1, field, value };

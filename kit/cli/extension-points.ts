@@ -27,6 +27,8 @@ export const CLI_COMMANDS = new Facet<CommandEntry>('cli');
 export interface Assignment {
   key: string;
   typed: string;
+  /** As for `valueFor`. */
+  isNumber?: boolean;
   format: Format;
   node: Node;
   assets: AssetSource;

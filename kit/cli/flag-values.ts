@@ -40,9 +40,11 @@ export function sizeOf(typed: string): Size {
   throw new UsageError(`--size takes WxH in pixels from 1 to ${LONGEST_SIDE}, such as 1280x720, not "${typed}".`);
 }
 
-export function valueFor(field: Field, typed: string): FieldValue {
+/** @param isNumber The API was given a number, so a color's digits are decimal. */
+export function valueFor(field: Field, typed: string, isNumber = false): FieldValue {
   try {
-    return parseTyped(field, typed);
+    const isHex = isNumber && field.type === 'color';
+    return parseTyped(field, isHex ? `#${Number(typed).toString(16).padStart(6, '0')}` : typed);
   } catch (error) {
     throw new UsageError(messageOf(error));
   }

@@ -47,6 +47,14 @@ suite('mv', () => {
     assert.equal(folder.text('a.scene.json'), pretty(linking('art/props/crate.glb')));
   });
 
+  test('it says where it has searched in vain, and --search looks further', async () => {
+    const folder = folderWith({ 'a.scene.json': linking('art/crate.glb'), 'art/crate.glb': 'glb' });
+    const mv = (...args) => folder.start(['mv', 'crate.glb', 'box.glb', ...args], { cwd: folder.at('art') }).ended;
+    assert.match((await mv('--dry-run')).stderr, /^No link needed a change under .*art\. --search DIR/);
+    assertExit(await mv('--search', '..'), 0);
+    assert.equal(folder.text('a.scene.json'), pretty(linking('art/box.glb')));
+  });
+
   test('a failure changes nothing, and says why', async () => {
     const folder = folderWith({
       'a.scene.json': linking('art/crate.glb'),

@@ -38,7 +38,7 @@ suite('editing from a shell', () => {
     await document.find('Left').set({ 'material.color': `#${before.material.color.getHexString()}` });
     assert.equal(document.undo(), false);
 
-    await document.find('Left').set({ 'material.color': '#c03', 'material.side': 'both', 'geometry.width': 3 });
+    await document.find('Left').set({ 'material.color': 0xcc0033, 'material.side': 'both', 'geometry.width': 3 });
     const [left, right] = [loaded('Left'), loaded('Right')];
     assert.deepEqual(
       [left.material.color.getHex(), left.material.side, left.geometry.parameters.width],

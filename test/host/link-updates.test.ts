@@ -31,7 +31,8 @@ suite('Links follow a move', () => {
     await addToClean('box');
 
     await move([at('spin.py'), at('code/turn.py')]);
-    await until('the credit', () => fs.existsSync(at('code/turn.py.credit.json')));
+    await until('the edit of the text', () => text.getText().includes('turn.py'));
+    assert.ok(fs.existsSync(at('code/turn.py.credit.json')));
     for (const name of ['closed.scene.json', 'clean.scene.json'])
       assert.equal(textOf(at(name)), pretty(scripted('code/turn.py')));
     for (const name of ['dirty.scene.json', 'text.json']) assert.equal(textOf(at(name)), pretty(scripted('spin.py')));

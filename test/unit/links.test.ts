@@ -177,6 +177,7 @@ suite(`Moving files (seed ${SEED})`, () => {
       'art/old oak.png': '',
       'tile.mtl': 'newmtl Oak\r\nmap_Kd -s 2 3 1 -clamp on art/old oak.png\r\n',
       'flag.gltf': '{"images": [{"uri": "art/old%20oak.png"}, {"uri": "art/lost.png"}]}',
+      'manifest.json': { items: [{ file: 'art/old oak.png' }] },
       'art/inside.gltf': '{"images": [{"uri": "old%20oak.png"}]}',
     });
     const { warnings } = await move(folder, [
@@ -185,13 +186,61 @@ suite(`Moving files (seed ${SEED})`, () => {
       ['code/door.py', 'code/gate.py'],
     ]);
     assert.deepEqual(warnings.map((text) => text.replace(/\. [A-Z].*/, '')).sort(), [
-      'The script of "Reader" in a.scene.json names art/table.csv, and must now reach media/table.csv',
-      'code/gate.py names art/table.csv, and must now reach media/table.csv',
-      'code/gate.py names helper.py, and must now reach helper.py',
+      'The script of "Reader" in a.scene.json names art/table.csv, which no longer leads to media/table.csv',
+      'code/gate.py names art/table.csv, which no longer leads to media/table.csv',
+      'code/gate.py names helper.py, which no longer leads to helper.py',
       'code/gate.py no longer has the name of its class',
-      'flag.gltf names art/old oak.png, and must now reach media/old oak.png',
-      'tile.mtl names art/old oak.png, and must now reach media/old oak.png',
+      'flag.gltf names art/old oak.png, which no longer leads to media/old oak.png',
+      'manifest.json names art/old oak.png, which no longer leads to media/old oak.png',
+      'tile.mtl names art/old oak.png, which no longer leads to media/old oak.png',
     ]);
+  });
+
+  for (const plansAfter of [false, true])
+    test(`links through a symbolic link follow${plansAfter ? ', after the move' : ''}`, async () => {
+      const folder = folderWith({
+        'shared/art/a.glb': 'glb',
+        'game/a.scene.json': linking('art/a.glb'),
+        'b.scene.json': linking('shared/art/a.glb'),
+      });
+      fs.symlinkSync(folder.at('shared/art'), folder.at('game/art'), 'junction');
+      const links = () =>
+        ['game/a.scene.json', 'b.scene.json'].map((name) => folder.json(name).object.children[0].threeppAsset.path);
+      assert.deepEqual(
+        await unusedAssets(
+          { ...workspaceIn(folder), find: async () => ['game/a.scene.json', 'shared/art/a.glb'].map(folder.at) },
+          [],
+        ),
+        [],
+      );
+      await move(folder, [['game/art/a.glb', 'game/art/b.glb']], plansAfter);
+      assert.deepEqual(links(), ['art/b.glb', 'shared/art/b.glb']);
+      await move(folder, [['shared/art/b.glb', 'c.glb']], plansAfter);
+      assert.deepEqual(links(), ['../c.glb', 'c.glb']);
+    });
+
+  test('a link does not follow a file to a name that it cannot use, so a move back mends it', async () => {
+    const content = scene([group('Fan', [], { userData: { script: 'spin.py' } })]);
+    const folder = folderWith({ 'scene.json': content, 'spin.py': '' });
+    const { obstacles } = await move(folder, [['spin.py', 'spin.py.bak']], true);
+    assert.deepEqual(obstacles, ['scene.json uses spin.py, and cannot use it as spin.py.bak.']);
+    assert.deepEqual((await move(folder, [['spin.py.bak', 'spin.py']], true)).obstacles, []);
+    assert.equal(folder.text('scene.json'), pretty(content));
+  });
+
+  test('the default world is found after it has left its folder, and that has moved', async () => {
+    const folder = folderWith({
+      'editor.project.json': { defaultWorld: 'a.world.json' },
+      'assets/worlds/a.world.json': world([]),
+    });
+    await move(folder, [['assets/worlds/a.world.json', 'a.world.json']]);
+    await move(folder, [['assets', 'a/b/c']]);
+    const { worldsDir = 'assets/worlds', defaultWorld } = folder.json('editor.project.json');
+    assert.equal(path.join(worldsDir, defaultWorld), 'a.world.json');
+    assert.match(
+      (await move(folder, [['editor.project.json', 'a/editor.project.json']])).warnings.join(),
+      /no longer below/,
+    );
   });
 
   test('a broken document is in the way only if it may use what moves', async () => {
@@ -221,6 +270,10 @@ suite('What uses a file', () => {
     'gears.py': 'class Gear:\n    def update(self, dt): pass\n',
     'idle.py': 'class Idle:\n    def update(self, dt): pass\n',
     'deploy.py': 'print("a tool")',
+    'game.lua': String.raw`load('it\'s.png', "\u00e9.png", "a&amp;b.png")`,
+    'art/floor.mtl': ENCODINGS['UTF-16 LE']('map_Kd tiles.png\n'),
+    'c.scene.json': textured('art/STONE.png'),
+    ...Object.fromEntries(["it's.png", 'é.png', 'a&b.png', 'tiles.png', 'art/stone.png'].map((name) => [name, ''])),
     'main.js': 'new Audio(`${base}/Theme.ogg`)',
     'art/spare.glb.credit.json': { path: 'spare.glb' },
     ...Object.fromEntries(

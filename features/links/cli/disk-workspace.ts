@@ -9,24 +9,28 @@ import { readWholeFile } from '../../../core/node/read-file';
 import { realPathOf } from '../../../core/node/real-path';
 import { stepsBelow, type Workspace } from '../node/files';
 
-/** The wider of the file's git repository and its Bloom project. Without either, the current folder or else its own. */
-export async function searchedFolderOf(file: string): Promise<string> {
-  const [repository, project] = [await Repository.around(path.dirname(file)), await findProject(assetsBeside(file))];
-  const roots = [repository?.root, project.hasFile && path.resolve(file, '..', project.root)];
-  const [widest] = roots.flatMap((root) => root || []).sort((a, b) => a.length - b.length);
+/** The git repositories and Bloom projects around these files and the current folder. Without any, that folder and the files' own. */
+export async function foldersAround(files: readonly string[]): Promise<string[]> {
   const current = await realPathOf('.');
-  return widest ?? (stepsBelow(current, path.dirname(file)) ? current : path.dirname(file));
+  const roots: string[] = [];
+  for (const file of [...files, path.join(current, '_')]) {
+    const [repository, project] = [await Repository.around(path.dirname(file)), await findProject(assetsBeside(file))];
+    if (repository) roots.push(repository.root);
+    if (project.hasFile) roots.push(path.resolve(file, '..', project.root));
+  }
+  if (!roots.length) roots.push(current, ...files.map((file) => path.dirname(file)));
+  return [...new Set(roots)].filter((root, _, all) => !all.some((other) => stepsBelow(other, root)?.length));
 }
 
 export function workspaceOf(folders: readonly string[]): Workspace {
-  const options = { ignore: [UNSEARCHED], caseSensitiveMatch: false, dot: true, followSymbolicLinks: false };
+  const options = { ignore: [UNSEARCHED], caseSensitiveMatch: false, dot: true };
   return {
     isFile: async (file) => (await fs.stat(file)).isFile(),
     read: readWholeFile,
     list: (folder) => fs.readdir(folder),
     show: (file) => path.relative('.', file) || '.',
     async find(extensions) {
-      const patterns = extensions.map((extension) => `**/*.${extension}`);
+      const patterns = extensions?.map((extension) => `**/*.${extension}`) ?? ['**/*'];
       const files = new Set<string>();
       for (const cwd of folders)
         for (const file of await glob(patterns, { ...options, cwd })) files.add(path.join(cwd, file));

@@ -4,12 +4,12 @@ import { messageOf, UserError } from '../../../core/errors';
 import { codeOf } from '../../../core/node/atomic-write';
 import { deferSignals, writeIfUnchanged } from '../../../core/node/locked-write';
 import { isSameFile, realPathOf } from '../../../core/node/real-path';
-import { parseArguments, printable, SWITCH, UsageError, type Command } from '../../../kit/cli/command';
+import { parseArguments, printable, SWITCH, TEXTS, UsageError, type Command } from '../../../kit/cli/command';
 import { creditMoves } from '../node/credit-files';
-import { Moves, stepsBelow, type Workspace } from '../node/files';
+import { Moves, realEntryOf, stepsBelow, type Workspace } from '../node/files';
 import { MovePlan } from '../node/move-plan';
 import { writeAll } from '../node/write-all';
-import { searchedFolderOf, workspaceOf } from './disk-workspace';
+import { foldersAround, workspaceOf } from './disk-workspace';
 
 const REASONS: Record<string, string> = {
   EXDEV: 'The new place is on another disk.',
@@ -26,35 +26,47 @@ export const mvCommand: Command = {
 Renames or moves files or folders, and updates the links in every scene, world and prefab of
 their git repository or Bloom project. Either all of that is done or none of it is.
 
-  --dry-run    Print what would be done, and change nothing
-  --force      Go on though a document cannot be updated, or would lose a prefab`,
+  --search DIR   Update the documents under DIR too. It can be repeated
+  --dry-run      Print what would be done, and change nothing
+  --force        Go on though a document would be left broken`,
 
   async run(args) {
-    const { values, positionals } = parseArguments(args, { 'dry-run': SWITCH, force: SWITCH });
+    const { values, positionals } = parseArguments(args, { 'dry-run': SWITCH, force: SWITCH, search: TEXTS });
     if (positionals.length < 2 || positionals.includes(''))
       throw new UsageError('Name what to move, and its new place.');
     const typed = await pairsFor(positionals.slice(0, -1), positionals.at(-1)!);
-    const workspace = workspaceOf([...new Set(await Promise.all(typed.map(([from]) => searchedFolderOf(from))))]);
-    const moves = new Moves([...typed, ...(await creditMoves(new Moves(typed), workspace))]);
+    const searched = await Promise.all((values.search ?? []).map(requireFolder));
+    const folders = [...(await foldersAround(typed.flat())), ...searched];
+    const [workspace, refusals] = [workspaceOf(folders), [] as string[]];
+    const credits = await creditMoves(new Moves(typed), workspace, (message) => refusals.push(message));
+    const moves = new Moves([...typed, ...credits]);
     const plan = await (await new MovePlan(moves, workspace, false).addFiles()).addMentions();
-    if (plan.obstacles.size && !values.force)
-      throw new UserError([...plan.obstacles, 'Nothing was moved. To move it all the same, add --force.'].join('\n'));
+    const obstacles = [...refusals, ...plan.obstacles];
+    if (obstacles.length && !values.force)
+      throw new UserError([...obstacles, 'Nothing was moved. To move it all the same, add --force.'].join('\n'));
 
     if (!values['dry-run']) await carryOut(moves, plan, workspace);
     const [move, update] = values['dry-run'] ? ['Would move', 'Would update'] : ['Moved', 'Updated'];
     for (const [from, to] of moves.pairs)
       console.log(printable(`${move} ${workspace.show(from)} to ${workspace.show(to)}`));
     for (const { file } of plan.rewrites) console.log(printable(`${update} ${workspace.show(file)}`));
-    for (const warning of [...plan.obstacles, ...plan.warnings]) console.error(printable(`warning: ${warning}`));
+    for (const warning of [...obstacles, ...plan.warnings]) console.error(printable(`warning: ${warning}`));
+    if (!plan.rewrites.length)
+      console.error(
+        printable(`No link needed a change under ${folders.join(', ')}. --search DIR looks elsewhere too.`),
+      );
     return 0;
   },
 };
 
 const statOf = (file: string) => fs.lstat(file).catch(() => undefined);
 
-/** The entry itself, which may be a symbolic link, in its real folder. */
-const entryOf = async (typed: string): Promise<string> =>
-  path.join(await realPathOf(path.dirname(path.resolve(typed))), path.basename(path.resolve(typed)));
+const entryOf = (typed: string): Promise<string> => realEntryOf(path.resolve(typed));
+
+async function requireFolder(typed: string): Promise<string> {
+  if ((await fs.stat(typed).catch(() => undefined))?.isDirectory()) return realPathOf(typed);
+  throw new UserError(`${typed}: There is no such folder. Check the path.`);
+}
 
 async function pairsFor(olds: readonly string[], destination: string): Promise<[string, string][]> {
   const isFolder = (await fs.stat(destination).catch(() => undefined))?.isDirectory();
@@ -72,6 +84,9 @@ async function pairsFor(olds: readonly string[], destination: string): Promise<[
       throw new UserError(`${path.relative('.', to)} exists already, so nothing was moved. Choose another name.`);
     if (pairs.some(([other]) => stepsBelow(other, from) ?? stepsBelow(from, other)))
       throw new UsageError(`${old} is named twice, once with its folder. Name it once.`);
+    const pointsTo = await fs.readlink(from).catch(() => undefined);
+    if (pointsTo !== undefined && path.resolve(from, '..', pointsTo) !== path.resolve(to, '..', pointsTo))
+      throw new UserError(`${old} is a relative symbolic link, and would lead nowhere from there. Make a new link.`);
     pairs.push([from, to]);
   }
   return pairs;
@@ -85,14 +100,7 @@ async function carryOut({ pairs }: Moves, { rewrites }: MovePlan, { show }: Work
       const refuse = (error: unknown): never => {
         throw new UserError(`${show(from)} cannot be moved. ${REASONS[codeOf(error)] ?? messageOf(error)}`);
       };
-      const missing = [];
-      for (
-        let folder = path.dirname(to);
-        !(await statOf(folder)) && folder !== path.dirname(folder);
-        folder = path.dirname(folder)
-      )
-        missing.unshift(folder);
-      for (const folder of missing) {
+      for (const folder of await missingFoldersAbove(to)) {
         await fs.mkdir(folder).catch(refuse);
         undoings.push(() => fs.rmdir(folder));
       }
@@ -101,9 +109,17 @@ async function carryOut({ pairs }: Moves, { rewrites }: MovePlan, { show }: Work
     }
     await writeAll(rewrites, writeIfUnchanged);
   } catch (error) {
-    for (const undo of undoings.reverse()) await undo();
-    throw new UserError(`${messageOf(error)} Nothing was moved.`);
+    const failures: string[] = [];
+    for (const undo of undoings.reverse()) await undo().catch((failure: unknown) => failures.push(messageOf(failure)));
+    const outcome = failures.length ? `Not all could be put back: ${failures.join('. ')}` : 'Nothing was moved.';
+    throw new UserError(`${messageOf(error)} ${outcome}`);
   } finally {
     resumeSignals();
   }
+}
+
+/** The outermost first. */
+async function missingFoldersAbove(file: string): Promise<string[]> {
+  const folder = path.dirname(file);
+  return folder === file || (await statOf(folder)) ? [] : [...(await missingFoldersAbove(folder)), folder];
 }

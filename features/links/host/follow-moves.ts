@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../../../core/errors';
 import { extensionOf } from '../../../core/model/files/asset-kinds';
 import type { StoredText } from '../../../core/model/links';
 import { serialQueue } from '../../../core/serial-queue';
-import { askModal, plain, showInfo, showNotes } from '../../../kit/host/messages';
+import { askModal, plain, showInfo, showNotes, showWarning } from '../../../kit/host/messages';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { settingFor } from '../../../kit/host/settings';
 import { nameOf, replaceFile } from '../../../kit/host/workspace-files';
@@ -48,7 +48,7 @@ async function offerRemedies(renames: Renames, error: unknown): Promise<void> {
   if (choice !== MOVE_BACK) return;
   const edit = new vscode.WorkspaceEdit();
   for (const { oldUri, newUri } of renames.toReversed()) edit.renameFile(newUri, oldUri);
-  await vscode.workspace.applyEdit(edit);
+  if (!(await vscode.workspace.applyEdit(edit))) showWarning(`${nameOf(renames[0]!.newUri)} could not be moved back.`);
 }
 
 /** A file with unsaved edits gets the new links as one more edit. Any other is written, and its tabs follow it. */
@@ -66,6 +66,10 @@ class LinkUpdate {
     const { workspace } = this;
     if (mode === 'never') return;
     await this.makePlan();
+    const refusals: string[] = [];
+    // The credit belongs to the file, whatever becomes of the links.
+    for (const [from, to] of await creditMoves(this.moves, workspace, (message) => refusals.push(message)))
+      await vscode.workspace.fs.rename(workspace.uriOf(from), workspace.uriOf(to));
     if (mode === 'prompt' && this.names.length) {
       const question = `Update the links to ${nameOf(this.renames[0]!.newUri)}?`;
       if (!(await askModal(plain(question), plain(this.names.join('\n')), UPDATE))) return;
@@ -75,13 +79,11 @@ class LinkUpdate {
     const replace = (file: string, before: Uint8Array, after: Uint8Array) =>
       replaceFile(workspace.uriOf(file), before, after);
     await writeAll(plan.rewrites, replace, () => this.editUnsaved());
-    for (const [from, to] of await creditMoves(this.moves, workspace))
-      await vscode.workspace.fs.rename(workspace.uriOf(from), workspace.uriOf(to));
 
     const others = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '';
     if (names.length) showInfo(`Updated the links in ${names.slice(0, MAX_NAMES).join(', ')}${others}.`);
     await plan.addMentions();
-    showNotes([...plan.obstacles, ...plan.warnings]);
+    showNotes([...refusals, ...plan.obstacles, ...plan.warnings]);
   }
 
   private get moves(): Moves {
@@ -131,6 +133,7 @@ class LinkUpdate {
     for (const [document, changes] of this.edits) document.record(setLinks(document.file!, UPDATE, changes));
     const edit = new vscode.WorkspaceEdit();
     for (const [text, next] of this.texts) edit.replace(text.uri, new vscode.Range(0, 0, text.lineCount, 0), next);
-    if (edit.size) await vscode.workspace.applyEdit(edit);
+    if (edit.size && !(await vscode.workspace.applyEdit(edit)))
+      throw new UserError('A text editor refused the change.');
   }
 }

@@ -44,10 +44,11 @@ export class HostWorkspace implements Workspace {
   list = async (folder: string) => (await fs.readDirectory(this.uriOf(folder))).map(([name]) => name);
   show = (file: string) => vscode.workspace.asRelativePath(this.uriOf(file));
 
-  async find(extensions: readonly string[]): Promise<string[]> {
-    const found = await vscode.workspace.findFiles(`**/*.{${extensions.map(anyCase).join()}}`, UNSEARCHED);
+  async find(extensions?: readonly string[]): Promise<string[]> {
+    const pattern = extensions ? `**/*.{${extensions.map(anyCase).join()}}` : '**/*';
+    const found = await vscode.workspace.findFiles(pattern, UNSEARCHED);
     // An open document may lie outside the workspace.
-    const open = extensions.includes('json')
+    const open = extensions?.includes('json')
       ? this.documents.filter(({ isDeleted }) => !isDeleted).map(({ uri }) => uri)
       : [];
     return [...new Set([...found, ...open].filter((uri) => this.holds(uri)).map(({ fsPath }) => fsPath))].sort();

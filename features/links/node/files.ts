@@ -1,11 +1,13 @@
 // Files by their absolute paths, as they are on either side of a move.
 import path from 'node:path';
+import { getOrInsert } from '../../../core/collections';
 import { guardedAssets, type AssetSource, type FileAccess } from '../../../core/model/files/assets';
+import { realPathOf } from '../../../core/node/real-path';
 
 /** The files that are searched, and the way to any file. */
 export interface Workspace extends FileAccess {
-  /** @param extensions In lower case. */
-  find(extensions: readonly string[]): Promise<string[]>;
+  /** @param extensions In lower case. Without them, every file. */
+  find(extensions?: readonly string[]): Promise<string[]>;
   /** The name of a file in a message. */
   show: (file: string) => string;
 }
@@ -20,6 +22,16 @@ export const resolveLink = (folder: string, link: string): string => path.resolv
 export function stepsBelow(top: string, file: string): string[] | undefined {
   const [above, steps] = [top, file].map((each) => each.split(path.sep).filter(Boolean)) as [string[], string[]];
   return above.every((step, i) => keyOf(step) === keyOf(steps[i] ?? '')) ? steps.slice(above.length) : undefined;
+}
+
+/** The entry itself, which may be a symbolic link, in its real folder. */
+export const realEntryOf = async (file: string): Promise<string> =>
+  path.join(await realPathOf(path.dirname(file)), path.basename(file));
+
+/** `realPathOf` for one search, in which many links lead to one file. */
+export function cachedRealPaths(): (file: string) => Promise<string> {
+  const known = new Map<string, Promise<string>>();
+  return (file) => getOrInsert(known, file, () => realPathOf(file).catch(() => file));
 }
 
 export function assetsBesideIn(files: FileAccess, file: string): AssetSource {

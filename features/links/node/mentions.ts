@@ -1,11 +1,14 @@
 // The files that a model or a script names in its own text. That text is the user's or an exporter's, and is never rewritten.
-import { SOURCE_KEYS } from '../../../core/model/components/script';
-import { extensionOf } from '../../../core/model/files/asset-kinds';
-import { isRemotePath, percentDecoded } from '../../../core/model/files/assets';
+import { fromUtf8 } from '../../../core/document/bytes';
 import { asString } from '../../../core/document/json';
 import { nodesWithUserData } from '../../../core/model/components/context';
+import { SOURCE_KEYS } from '../../../core/model/components/script';
+import { extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
+import { isRemotePath, percentDecoded, type FileAccess } from '../../../core/model/files/assets';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import { importsIn, stringsIn } from '../../../core/runtime/python/imports';
+import { textOf } from '../../../core/runtime/python/script-files';
+import type { Workspace } from './files';
 
 const XML_NAMES = /filename\s*=\s*["']([^"']+)["']|<(?:init_from|ref)>([^<]+)</g;
 
@@ -18,15 +21,36 @@ const NAMES: Record<string, RegExp> = {
   dae: XML_NAMES,
   urdf: XML_NAMES,
   xacro: XML_NAMES,
+  json: /"(?:file|cover|thumbnail)"\s*:\s*"([^"]+)"/g,
 };
 
-export const MENTIONING_EXTENSIONS = [...Object.keys(NAMES), 'py'];
+const ENTITIES: Record<string, string> = { amp: '&', apos: "'", quot: '"', lt: '<', gt: '>' };
+
+/** The models, scripts and packs' manifests. */
+export async function findMentioning(workspace: Workspace): Promise<string[]> {
+  const files = await workspace.find([...Object.keys(NAMES), 'py']);
+  return files.filter((file) => extensionOf(file) !== 'json' || /^manifest\.json$/i.test(fileNameOf(file)));
+}
+
+/** UTF-16 or UTF-8. A binary file gives its strings, among noise. */
+export const textIn = (bytes: Uint8Array): string =>
+  ((bytes[0]! >= 0xfe || bytes[1] === 0) && textOf(bytes)) || fromUtf8(bytes);
+export const readText = async (files: FileAccess, file: string): Promise<string> => textIn(await files.read(file));
+
+/** Undoes the escapes of JSON, source code, XML and URLs. */
+export const unescapedName = (name: string): string =>
+  percentDecoded(
+    name
+      .replace(/\\u([\da-f]{4})/gi, (_, digits: string) => String.fromCharCode(parseInt(digits, 16)))
+      .replace(/\\(['/])/g, '$1')
+      .replace(/&(\w+);/g, (entity, word: string) => (Object.hasOwn(ENTITIES, word) ? ENTITIES[word]! : entity)),
+  );
 
 /** Paths that may lead to files. @param file Its extension says what the text is. */
 export function mentionsIn(file: string, text: string): string[] {
   const pattern = NAMES[extensionOf(file)];
   const names = pattern
-    ? [...text.matchAll(pattern)].map((match) => percentDecoded(match.slice(1).join('').trim()))
+    ? [...text.matchAll(pattern)].map((match) => unescapedName(match.slice(1).join('').trim()))
     : [...stringsIn(text), ...modulesIn(text)];
   return [...new Set(names)].filter((name) => !isRemotePath(name));
 }
@@ -43,9 +67,9 @@ function modulesIn(source: string): string[] {
 /** What inline Python and the values of its fields name. They start at the document's folder. */
 export function inlineMentionsIn(format: Format): { record: Node; name: string }[] {
   return nodesWithUserData(format).flatMap((record) => {
-    const textOf = (key: string): string => asString(format.entryOf(record, key));
-    const values = textOf('scriptFields').split(/;?[^;=]*=/);
-    const names = [...SOURCE_KEYS.flatMap((key) => mentionsIn('.py', textOf(key))), ...values.filter(Boolean)];
+    const entry = (key: string): string => asString(format.entryOf(record, key));
+    const values = entry('scriptFields').split(/;?[^;=]*=/);
+    const names = [...SOURCE_KEYS.flatMap((key) => mentionsIn('.py', entry(key))), ...values.filter(Boolean)];
     return names.map((name) => ({ record, name }));
   });
 }

@@ -1,6 +1,6 @@
 // Works out what a move of files must change in the documents around them. It writes nothing.
 import path from 'node:path';
-import { fromUtf8, sameBytes } from '../../../core/document/bytes';
+import { sameBytes } from '../../../core/document/bytes';
 import { messageOf, UserError } from '../../../core/errors';
 import { classProblem } from '../../../core/model/components/script-fields';
 import { extensionOf, stemOf } from '../../../core/model/files/asset-kinds';
@@ -8,13 +8,21 @@ import type { FileAccess } from '../../../core/model/files/assets';
 import type { OpenFile } from '../../../core/model/formats/open';
 import type { StoredText } from '../../../core/model/links';
 import { labelOf, type Format } from '../../../core/model/nodes/format';
-import { PROJECT_FILE } from '../../../core/model/world-format/project';
-import { realPathOf } from '../../../core/node/real-path';
+import { findProject, PROJECT_FILE } from '../../../core/model/world-format/project';
 import { hasDocumentName, mayLinkTo, openDocument } from './documents';
-import { isFileIn, keyOf, resolveLink, type Moves, type Workspace } from './files';
-import { inlineMentionsIn, MENTIONING_EXTENSIONS, mentionsIn } from './mentions';
+import {
+  assetsBesideIn,
+  cachedRealPaths,
+  isFileIn,
+  keyOf,
+  Moves,
+  realEntryOf,
+  resolveLink,
+  type Workspace,
+} from './files';
+import { findMentioning, inlineMentionsIn, mentionsIn, readText } from './mentions';
 import { projectFileAfter } from './project-file';
-import { instancesIn, linksOf } from './stored-links';
+import { canLinkTo, instancesIn, linksOf, type StoredLink } from './stored-links';
 import type { Rewrite } from './write-all';
 
 export const setLinks = ({ document }: OpenFile, label: string, changes: readonly StoredText[]) =>
@@ -31,6 +39,8 @@ export class MovePlan {
   readonly warnings = new Set<string>();
   /** Without any, the workspace is not one of ours, and its scripts are no concern. */
   private hasDocuments = false;
+  private readonly realOf = cachedRealPaths();
+  private readonly realMoves: Promise<Moves>;
   private readonly before: FileAccess;
   private readonly after: FileAccess;
   /** By script, the documents that run it. Its paths start at their folders too. */
@@ -42,6 +52,11 @@ export class MovePlan {
     private readonly workspace: Workspace,
     private readonly hasMoved: boolean,
   ) {
+    const realPairs = moves.pairs.map(async ([from, to]) => [await realEntryOf(from), await realEntryOf(to)] as const);
+    this.realMoves = Promise.all(realPairs).then(
+      (pairs) => new Moves(pairs),
+      () => moves,
+    );
     this.before = hasMoved ? moves.reversed.over(workspace) : workspace;
     const after = hasMoved ? workspace : moves.over(workspace);
     // A world finds its prefabs through the project file as it will be.
@@ -52,28 +67,24 @@ export class MovePlan {
   /** @param isElsewhere Whether the caller has the document, by its path after the move, and will ask `changesFor`. */
   async addFiles(isElsewhere: (file: string) => boolean = () => false): Promise<this> {
     const { moves } = this;
-    const files = (await this.find(['json'])).sort((a, b) => Number(isProjectFile(b)) - Number(isProjectFile(a)));
+    const files = (await this.findOnce()).sort((a, b) => Number(isProjectFile(b)) - Number(isProjectFile(a)));
     const mayLink = mayLinkTo(moves.pairs.map(([from]) => from));
     const movesRoot = moves.pairs.flat().some(isProjectFile);
-    const taken = new Set<string>();
     for (const file of files.filter((each) => !isElsewhere(moves.apply(each)))) {
       const isWanted = (text: string): boolean => movesRoot || moves.apply(file) !== file || mayLink(text);
       this.hasDocuments ||= hasDocumentName(file);
       const before = await this.attempt(file, () => this.read(file));
       const after = before && (await this.rewritten(file, before, isWanted));
-      if (!after || sameBytes(before, after)) continue;
-      // A symbolic link may lead the search to one file twice.
-      const real = await realPathOf(this.hasMoved ? moves.apply(file) : file);
-      if (taken.size < taken.add(real).size) this.rewrites.push({ file: moves.apply(file), before, after });
+      if (after && !sameBytes(before, after)) this.rewrites.push({ file: moves.apply(file), before, after });
     }
     return this;
   }
 
   /** Call it last, since it needs to know the documents that run each script. */
   async addMentions(): Promise<this> {
-    for (const file of this.hasDocuments ? await this.find(MENTIONING_EXTENSIONS) : []) {
-      const bytes = await this.before.read(file).catch(() => undefined);
-      const text = bytes ? fromUtf8(bytes) : '';
+    for (const found of this.hasDocuments ? await findMentioning(this.workspace) : []) {
+      const file = this.hasMoved ? this.moves.reversed.apply(found) : found;
+      const text = await readText(this.before, file).catch(() => '');
       const runners = this.runners.get(keyOf(file)) ?? [];
       for (const name of mentionsIn(file, text))
         for (const start of [file, ...runners]) await this.checkMention(this.show(file), name, start);
@@ -92,13 +103,16 @@ export class MovePlan {
     const changes: StoredText[] = [];
     for (const [i, link] of old.entries()) {
       if (extensionOf(link.target) === 'py') this.noteRunner(link.target, file);
-      const [wanted, { target: reached, start }] = [moves.apply(link.target), next[i]!];
+      const [wanted, { target: reached, start }] = [await this.placeOf(link), next[i]!];
       // A rename that changes only case must reach the link, which other systems read too.
       if (wanted === reached || (wanted === link.target && keyOf(wanted) === keyOf(reached))) continue;
       // The move has mended this link.
       if (!(await isFileIn(before, link.target)) && (await isFileIn(after, reached))) continue;
       const text = link.textFor(wanted, start);
-      if (text !== link.text) changes.push({ ...link, text });
+      // The link stays, so that Problems lists it and a move back mends it.
+      if (!canLinkTo(link, wanted))
+        this.obstacles.add(`${this.show(file)} uses ${link.text}, and cannot use it as ${path.basename(wanted)}.`);
+      else if (text !== link.text) changes.push({ ...link, text });
     }
     const readOnly = changes.length && format.whyReadOnly?.();
     if (readOnly) {
@@ -106,7 +120,7 @@ export class MovePlan {
       return [];
     }
 
-    await this.checkPrefabs(format, file);
+    await this.checkProject(format, file);
     for (const { record, name } of inlineMentionsIn(format))
       await this.checkMention(`The script of "${labelOf(format, record)}" in ${this.show(file)}`, name, file);
     return changes;
@@ -141,11 +155,40 @@ export class MovePlan {
     this.obstacles.add(`The links in ${this.show(file)} cannot be updated. ${reason}`);
   }
 
+  /** Where a link must lead afterward. It may reach the moved file through a symbolic link. */
+  private async placeOf({ target, start }: StoredLink): Promise<string> {
+    if (this.moves.apply(target) !== target) return this.moves.apply(target);
+    const real = await this.realOf(target);
+    const moved = (await this.realMoves).apply(real);
+    if (moved === real) return target;
+    const beside = path.resolve(target, path.relative(real, moved));
+    return (await this.realOf(beside)) === moved
+      ? beside
+      : path.resolve(start, path.relative(await this.realOf(start), moved));
+  }
+
+  /** The JSON files. Of several ways to one through symbolic links, the direct one counts. */
+  private async findOnce(): Promise<string[]> {
+    const found = new Map<string, string>();
+    for (const file of await this.workspace.find(['json'])) {
+      const real = await this.realOf(file);
+      if (!found.has(real) || real === file) found.set(real, file);
+    }
+    return [...found.values()].map((file) => (this.hasMoved ? this.moves.reversed.apply(file) : file));
+  }
+
   private noteRunner(script: string, document: string): void {
     this.runners.set(keyOf(script), [...new Set([...(this.runners.get(keyOf(script)) ?? []), document])]);
   }
 
-  private async checkPrefabs(format: Format, file: string): Promise<void> {
+  private async checkProject(format: Format, file: string): Promise<void> {
+    const hasProject = async (files: FileAccess, at: string) => (await findProject(assetsBesideIn(files, at))).hasFile;
+    if (
+      format.kind !== 'scene' &&
+      (await hasProject(this.before, file)) &&
+      !(await hasProject(this.after, this.moves.apply(file)))
+    )
+      this.warnings.add(`${this.show(file)} is no longer below an ${PROJECT_FILE}, so Bloom will not find its files.`);
     const old = await instancesIn(format, file, this.before);
     const next = await instancesIn(format, this.moves.apply(file), this.after);
     for (const [i, { id, target }] of old.entries())
@@ -160,12 +203,7 @@ export class MovePlan {
     const [target, reached] = [start, this.moves.apply(start)].map((each) => resolveLink(path.dirname(each), name));
     if (keyOf(this.moves.apply(target!)) === keyOf(reached!)) return;
     if ((await isFileIn(this.before, target!)) && !(await isFileIn(this.after, reached!)))
-      this.warnings.add(`${subject} names ${name}, and must now reach ${this.show(target!)}. Correct it there.`);
-  }
-
-  private async find(extensions: readonly string[]): Promise<string[]> {
-    const { reversed } = this.moves;
-    return (await this.workspace.find(extensions)).map((file) => (this.hasMoved ? reversed.apply(file) : file));
+      this.warnings.add(`${subject} names ${name}, which no longer leads to ${this.show(target!)}. Correct it there.`);
   }
 
   private show(file: string): string {

@@ -33,7 +33,8 @@ export async function projectFileAfter(moves: Moves, file: string, bytes: Uint8A
     if (asString(settings[key]) || names.length) follow(key, root, newRoot);
   }
   const worlds = resolveLink(root, valueOf('worldsDir'));
-  if (valueOf('defaultWorld')) follow('defaultWorld', worlds, moves.apply(worlds));
+  if (valueOf('defaultWorld'))
+    follow('defaultWorld', worlds, resolveLink(newRoot, changes.get('worldsDir') ?? valueOf('worldsDir')));
 
   const document = new JsonDocument(parsed, new RecordTree(settings, {}));
   document.edit('', (draft) => changes.forEach((value, key) => draft.set(document.tree.root, [key], value)));

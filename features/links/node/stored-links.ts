@@ -1,6 +1,7 @@
 // The links that a document stores, with the files that they lead to.
 import path from 'node:path';
 import { asString } from '../../../core/document/json';
+import { assetKindOf } from '../../../core/model/files/asset-kinds';
 import { isAbsolutePath, isRemotePath, locateUrl, type FileAccess } from '../../../core/model/files/assets';
 import { placesOf, storedPaths, type StoredText } from '../../../core/model/links';
 import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
@@ -46,6 +47,13 @@ export async function linksOf(format: Format, file: string, files: FileAccess): 
   const linksFrom = (start: string, texts: StoredText[]) =>
     texts.filter(({ text }) => !isRemotePath(text)).map((stored) => linkFor(stored, start));
   return Promise.all([...linksFrom(folder, storedPaths(format)), ...linksFrom(root, refs)]);
+}
+
+/** A name's ending says what a file is, and a bar leads into an archive. */
+export function canLinkTo({ target, record }: StoredLink, moved: string): boolean {
+  const kind = assetKindOf(target);
+  const gainsBar = record.kind !== 'entry' && moved.includes('|') && !target.includes('|');
+  return (!kind || assetKindOf(moved) === kind) && !gainsBar;
 }
 
 /** The instances of prefabs, each with the file that has its id, if there is one. */

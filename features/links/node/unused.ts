@@ -1,23 +1,18 @@
 // Lists the assets that nothing uses. The user may delete them, so any doubt counts as a use.
 import path from 'node:path';
-import { fromUtf8 } from '../../../core/document/bytes';
 import { messageOf, UserError } from '../../../core/errors';
 import { nodesWithUserData } from '../../../core/model/components/context';
 import { CREDIT_SUFFIX } from '../../../core/model/credits/provenance';
-import { ASSET_EXTENSIONS, extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
-import { percentDecoded } from '../../../core/model/files/assets';
+import { ASSET_EXTENSIONS, assetKindOf, extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
 import { kindByName } from '../../../core/model/formats/open';
 import { storedPaths } from '../../../core/model/links';
 import type { Format } from '../../../core/model/nodes/format';
-import { openDocument } from './documents';
-import { keyOf, type Workspace } from './files';
-import { inlineMentionsIn, mentionsIn } from './mentions';
+import { hasDocumentName, openDocument } from './documents';
+import { cachedRealPaths, isFileIn, type Workspace } from './files';
+import { inlineMentionsIn, mentionsIn, textIn, unescapedName } from './mentions';
 import { filesNamedBy } from './usages';
 
 const ASSETS = Object.values(ASSET_EXTENSIONS).flat();
-/** Models, data, and the code of a game or a page. */
-const SEARCHED =
-  'json py gltf glb obj mtl fbx dae urdf xacro xml yaml yml toml txt csv md html css js mjs cjs jsx ts tsx vue svelte c cc cpp h hpp';
 const NAME_ENDING = new RegExp(`\\.(${[...ASSETS, 'prefab\\.json'].join('|')})(?![a-z\\d])`, 'gi');
 const MAX_NAME_LENGTH = 255;
 /** Other Python is the user's tools, or a module. */
@@ -34,14 +29,20 @@ export async function unusedAssets(
   unsaved: readonly (readonly [string, Format])[],
   signal?: AbortSignal,
 ): Promise<string[]> {
-  const searched = await workspace.find(SEARCHED.split(' '));
+  const all = await workspace.find();
+  const searched = all.filter(
+    (file) => /^(model|script|)$/.test(assetKindOf(file) ?? '') && !file.endsWith(CREDIT_SUFFIX),
+  );
   const prefabs = searched.filter((file) => kindByName(file) === 'prefab');
-  const candidates = [...(await workspace.find(ASSETS)), ...prefabs];
+  const candidates = [...all.filter(assetKindOf), ...prefabs];
   const names = new Set(candidates.map((file) => folded(path.basename(file))));
   const [linked, named] = [new Set<string>(), new Set<string>()];
+  // Where case counts, a link in another case still works for others.
+  const realOf = cachedRealPaths();
+  const keyOf = async (file: string): Promise<string> => folded(await realOf(file));
 
   async function addDocument(file: string, format: Format): Promise<void> {
-    for (const { target } of await filesNamedBy(format, file, workspace)) linked.add(keyOf(target));
+    for (const { target } of await filesNamedBy(format, file, workspace)) linked.add(await keyOf(target));
     // A script may join a name to any folder.
     for (const { name } of inlineMentionsIn(format)) named.add(folded(fileNameOf(name)));
     // The user's own data may name a file for their game. A link counts only for the file that it leads to.
@@ -52,33 +53,38 @@ export async function unusedAssets(
   function addNames(text: string): void {
     for (const { index, 0: ending } of text.matchAll(NAME_ENDING)) {
       const tail = text.slice(Math.max(0, index - MAX_NAME_LENGTH), index) + ending;
-      const line = folded(tail.replace(/^.*["\n/\\]/s, ''));
-      for (const spelling of new Set([line, percentDecoded(line)]))
+      for (const spelling of [tail, unescapedName(tail.replace(/^.*["\n/]/s, ''))].map((each) =>
+        folded(each.replace(/^.*["\n/\\]/s, '')),
+      ))
         for (const { index: start } of spelling.matchAll(/(?<![\p{L}\p{N}_-])./gu))
           if (names.has(spelling.slice(start))) named.add(spelling.slice(start));
     }
   }
-  function addText(file: string, text: string): void {
+  async function addText(file: string, text: string): Promise<void> {
     addNames(text);
     // A broken world names a prefab by an id that need not be its file's name.
     if (text.includes('"prefabRef"') && kindByName(file) !== 'scene')
-      for (const each of prefabs) linked.add(keyOf(each));
+      for (const each of prefabs) named.add(folded(path.basename(each)));
     if (extensionOf(file) !== 'py') return;
     for (const name of mentionsIn(file, text)) named.add(folded(fileNameOf(name)));
-    if (!SCENE_SCRIPT.test(text)) linked.add(keyOf(file));
+    if (!SCENE_SCRIPT.test(text)) linked.add(await keyOf(file));
   }
 
   for (const [file, format] of unsaved) await addDocument(file, format);
-  for (const file of searched.filter((each) => !each.endsWith(CREDIT_SUFFIX))) {
+  for (const file of searched) {
     signal?.throwIfAborted();
-    const bytes = await workspace.read(file).catch((error: unknown) => {
+    const bytes = await workspace.read(file).catch(async (error: unknown) => {
+      const mayUse = (assetKindOf(file) ?? hasDocumentName(file)) && (await isFileIn(workspace, file));
+      if (!mayUse) return new Uint8Array();
       throw new UserError(`${workspace.show(file)} cannot be read, so what it uses is not known. ${messageOf(error)}`);
     });
     const format = extensionOf(file) === 'json' && formatIn(file, bytes);
-    if (format) await addDocument(file, format);
-    else addText(file, fromUtf8(bytes));
+    await (format ? addDocument(file, format) : addText(file, textIn(bytes)));
   }
-  return candidates.filter((file) => !linked.has(keyOf(file)) && !named.has(folded(path.basename(file)))).sort();
+  const unused: string[] = [];
+  for (const file of candidates)
+    if (!named.has(folded(path.basename(file))) && !linked.has(await keyOf(file))) unused.push(file);
+  return unused.sort();
 }
 
 /** Nothing for a broken document too, which is then searched as text. */

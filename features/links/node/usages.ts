@@ -1,12 +1,11 @@
 // Finds what uses a file.
 import path from 'node:path';
-import { fromUtf8 } from '../../../core/document/bytes';
 import type { JsonRecord } from '../../../core/document/record-tree';
 import type { FileAccess } from '../../../core/model/files/assets';
 import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
-import { resolveLink, stepsBelow, type Workspace } from './files';
-import { inlineMentionsIn, MENTIONING_EXTENSIONS, mentionsIn } from './mentions';
+import { cachedRealPaths, resolveLink, stepsBelow, type Workspace } from './files';
+import { findMentioning, inlineMentionsIn, mentionsIn, readText } from './mentions';
 import { instancesIn, linksOf } from './stored-links';
 
 /** Each file that a document uses, with the record that names it. */
@@ -26,8 +25,10 @@ export async function filesNamedBy(format: Format, file: string, files: FileAcce
  * @returns The nodes that use it, which may be none, as for an image of no material. Nothing if the document does not.
  */
 export async function usersOf(used: string, format: Format, file: string, files: FileAccess) {
-  const named = (await filesNamedBy(format, file, files)).filter(({ target }) => stepsBelow(used, target));
-  return named.length ? nodesUsing(format, new Set(named.map(({ record }) => record))) : undefined;
+  const [realOf, records] = [cachedRealPaths(), new Set<JsonRecord>()];
+  for (const { record, target } of await filesNamedBy(format, file, files))
+    if (stepsBelow(await realOf(used), await realOf(target))) records.add(record);
+  return records.size ? nodesUsing(format, records) : undefined;
 }
 
 /** The records that are nodes, and the nodes that reach the others through textures and materials. */
@@ -44,8 +45,8 @@ function nodesUsing(format: Format, records: ReadonlySet<JsonRecord>): Node[] {
 /** The models and scripts that name a file, or one in a folder, from their own folder. */
 export async function filesMentioning(used: string, workspace: Workspace) {
   const found: { file: string; line: number }[] = [];
-  for (const file of await workspace.find(MENTIONING_EXTENSIONS)) {
-    const text = fromUtf8(await workspace.read(file).catch(() => new Uint8Array()));
+  for (const file of await findMentioning(workspace)) {
+    const text = await readText(workspace, file).catch(() => '');
     for (const name of stepsBelow(used, file) ? [] : mentionsIn(file, text)) {
       const target = resolveLink(path.dirname(file), name);
       if (!stepsBelow(used, target) || !(await workspace.isFile(target).catch(() => false))) continue;

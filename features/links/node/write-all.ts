@@ -30,7 +30,7 @@ export async function writeAll(
     const kept: string[] = [];
     for (const { file, before, after } of written)
       if (!(await replace(file, after, before).catch(() => false))) kept.push(file);
-    if (!kept.length) throw error;
-    throw new UserError(`${messageOf(error)} These could not be restored, and have the new links: ${kept.join(', ')}.`);
+    const left = kept.length ? ` These could not be restored, and have the new links: ${kept.join(', ')}.` : '';
+    throw new UserError(messageOf(error).replace(', or save elsewhere', '') + left);
   }
 }

@@ -95,6 +95,9 @@ async function listIn(named: string): Promise<WorkspaceList> {
     return { path: MANIFEST, folderName: stemOf(named), assets: assetsIn(await unpack(await readBytes(named))) };
   const names = await fs.readdir(named).catch(() => []);
   const list = findName(names, MANIFEST) ?? findName(names, ITEM_LIST);
-  if (!list) throw new UserError(`This is not a pack. Name "${STARTER}", a .zip, or a folder with a ${MANIFEST}.`);
+  if (!list)
+    throw new UserError(
+      `This is not a pack. Name "${STARTER}", a .zip, or a folder with a ${MANIFEST}. "scenewright pack build" makes one.`,
+    );
   return { path: list, folderName: path.basename(path.resolve(named)), assets: assetsBeside(path.join(named, list)) };
 }
