@@ -110,11 +110,7 @@ export class WebLevel implements Api.Level {
     }
     const isWanted = (): boolean => this.request === request;
     const start = async (): Promise<void> => {
-      const { Run } = await import('./play/run');
-      const { root, keys, events, log } = this;
-      const canvas = this.options.renderer?.domElement;
-      const host = { url: this.url, loaded, root, keys, events, log, canvas, lastCamera: () => this.lastCamera };
-      const run = isWanted() ? await Run.start(host, options, isWanted) : undefined;
+      const run = await this.startRun(loaded, options, isWanted);
       if (!run || !isWanted()) return run?.stop();
       this.run = run;
       this.setPaused(request.isPaused ?? false);
@@ -176,14 +172,27 @@ export class WebLevel implements Api.Level {
     void this.loaded;
     const load = ++this.loads;
     const next = await this.fetch({ ...this.options, signal: undefined }, 'no-cache');
-    if (load !== this.loads) return next.dispose();
     const { request } = this;
-    this.stop();
+    const isWanted = (): boolean => load === this.loads && this.request === request;
+    // The old run goes on until the new one is ready, so that the user's loop never finds the level without bodies.
+    const starting = request && this.run && this.startRun(next, request.options, isWanted);
+    const run = await starting?.catch((error: unknown) => {
+      if (!isWanted()) return undefined;
+      next.dispose();
+      throw error;
+    });
+    if (!isWanted()) run?.stop();
+    if (load !== this.loads) return next.dispose();
+
+    const [wanted, isReady] = [this.request, run && isWanted()];
+    if (isReady) this.run?.stop();
+    else this.stop();
     this.current?.dispose();
     this.show(next);
     this.root.updateMatrixWorld(true);
-    const started = request && this.play(request.options);
-    if (request?.isPaused) this.pause();
+    if (isReady) this.run = run;
+    const started = wanted && !isReady ? this.play(wanted.options) : undefined;
+    this.setPaused(wanted?.isPaused ?? false);
     this.events.emit('reload', {});
     await started;
   }
@@ -206,11 +215,22 @@ export class WebLevel implements Api.Level {
     throw new UserError(`${this.url} is not playing. Call "await level.play()" first.`);
   }
 
-  private readonly log = ({ level, text, node }: LogEntry): void => {
-    const object = node === undefined ? undefined : this.current?.content.graph.objectOf(node);
-    if (this.options.onLog) this.options.onLog({ level, text, object });
-    else logToConsole({ level, text });
-  };
+  private async startRun(
+    loaded: LoadedScene,
+    options: Api.PlayOptions,
+    isWanted: () => boolean,
+  ): Promise<Run | undefined> {
+    const { Run } = await import('./play/run');
+    const { url, root, keys, events } = this;
+    const log = ({ level, text, node }: LogEntry): void =>
+      this.log({ level, text, object: node === undefined ? undefined : loaded.content.graph.objectOf(node) });
+    const host = { url, loaded, root, keys, events, log, canvas: this.options.renderer?.domElement };
+    return isWanted() ? Run.start({ ...host, lastCamera: () => this.lastCamera }, options, isWanted) : undefined;
+  }
+
+  private log(entry: Parameters<NonNullable<OwnOptions['onLog']>>[0]): void {
+    (this.options.onLog ?? logToConsole)(entry);
+  }
 
   private fetch(options: OwnOptions, cache: RequestCache): Promise<LoadedScene> {
     return LoadedScene.load(this.url, this.root, options, cache, (text) => this.log({ level: 'warning', text }));

@@ -307,6 +307,9 @@ suite('loadScene', () => {
         window.heard = [];
         for (const type of ['reload', 'collisionenter']) window.level.on(type, () => window.heard.push(type));
         await window.level.play();
+        // As a game's loop and its listener do. A throw fails the test.
+        setInterval(() => window.level.body('Crate').getVelocity());
+        window.level.on('reload', () => window.level.body('Crate').getVelocity());
       });
       const reloaded = () =>
         page.evaluate(async () => {

@@ -233,7 +233,7 @@ longSuite('a Vite project that has installed the package', function () {
     await project.withBuild('/games/yard/', async ({ page, names }) => {
       await assertImports(page);
       const [inYard, inStill] = ['yard', 'scene'].map((stem) => {
-        const manifests = names.filter((name) => new RegExp(`${stem}-[0-9a-f]{12}\\.json$`).test(name));
+        const manifests = names.filter((name) => new RegExp(`${stem}-[0-9a-f]{16}\\.json$`).test(name));
         return project.json(`dist/${manifests[0]}`).files.map(([name]) => name);
       });
       assert.ok(inYard.some((name) => inStill.includes(name)));

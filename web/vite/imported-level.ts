@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/errors';
@@ -8,14 +7,13 @@ import { script } from '../../core/model/components/script';
 import { RecordingAssets } from '../../core/model/files/assets';
 import { openFile, stemOfDocument } from '../../core/model/formats/open';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { hashOf } from '../../core/node/hash';
 import { buildLevel, type BuiltLevel } from '../../core/node/level/build-level';
 import { linkBetween } from '../../core/node/link-between';
 import { allowlistAround } from '../../kit/cli/allowlists';
 import { about, DIST, readBytes } from '../../kit/cli/command';
 import { withBuildAssets } from '../../kit/cli/extension-points';
 import type { Options } from './types';
-
-export const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
 
 const explainRefusal = (refused: string): string =>
   `It links to ${refused}, which is outside its project. To ship that file, add ${JSON.stringify(path.dirname(refused))} to the "allow" option of scenewright/vite.`;
@@ -28,6 +26,7 @@ export class ImportedLevel {
   readonly key: string;
   /** The absolute paths that the last build asked about, found or not. A listed folder ends in a separator. */
   watched: ReadonlySet<string>;
+  private waiting: Promise<BuiltLevel> | undefined;
   private latest: Promise<BuiltLevel> | undefined;
 
   constructor(
@@ -45,10 +44,13 @@ export class ImportedLevel {
     return this.latest ?? this.rebuild();
   }
 
-  /** It waits for the build before it, so that the last to end has read the last save. */
+  /** It waits for the build that is running, so that the last to end has read the last save. Calls that wait share one. */
   rebuild(): Promise<BuiltLevel> {
-    const build = (): Promise<BuiltLevel> => about(path.relative(this.root, this.file), () => this.build());
-    return (this.latest = this.latest?.then(build, build) ?? build());
+    const build = (): Promise<BuiltLevel> => {
+      this.waiting = undefined;
+      return about(path.relative(this.root, this.file), () => this.build());
+    };
+    return (this.latest = this.waiting ??= (this.latest ?? Promise.resolve()).then(build, build));
   }
 
   /** @param isListed Whether the file has come or gone, which changes its folder's listing. */

@@ -3,12 +3,13 @@ import path from 'node:path';
 import type { ResolvedConfig, Rolldown } from 'vite';
 import { getOrInsert } from '../../core/collections';
 import { UserError } from '../../core/errors';
+import { hashOf } from '../../core/node/hash';
 import type { BuiltLevel } from '../../core/node/level/build-level';
 import { printable } from '../../kit/cli/command';
 import '../../registry/cli';
 import { CREDITS_FILE, creditsText } from './credits';
 import { DevLevels } from './dev-server';
-import { hashOf, ImportedLevel } from './imported-level';
+import { ImportedLevel } from './imported-level';
 import { requireOptions } from './options';
 import { holdsLevel, partOf, RUNTIME_HINT, RUNTIME_PARTS } from './runtime-parts';
 import type Api from './types';
@@ -37,7 +38,10 @@ const scenewright: typeof Api = (options = {}) => {
 
   async function emit(context: Rolldown.PluginContext, level: ImportedLevel, environment: string): Promise<string> {
     const built = await level.rebuild().finally(() => {
-      for (const file of level.watched) if (!file.endsWith(path.sep)) context.addWatchFile(file);
+      // A folder is watched to any depth, so one that holds the output would start each build anew.
+      const outDir = path.resolve(config.root, config.build.outDir) + path.sep;
+      for (const each of level.watched)
+        if (!each.endsWith(path.sep) || !outDir.startsWith(each)) context.addWatchFile(path.resolve(each));
     });
     const build = builds.get(environment)!;
     const emitAs = (name: string, source: string | Uint8Array): string =>
