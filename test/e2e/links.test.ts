@@ -67,7 +67,7 @@ suite('Linked files', () => {
     await page.locator('.quick-input-title', { hasText: 'unused asset' }).waitFor();
     await workbench.quickInput.fill(`${folder}/props/`);
     await becomes(
-      () => page.locator('.quick-input-list .label-name').allTextContents(),
+      () => page.locator('.quick-input-list .label-name:visible').allTextContents(),
       [`${folder}/props/spare-board.png`],
     );
     await workbench.screenshot('unused');
