@@ -17,8 +17,6 @@ const neverNotified = new Int32Array(new SharedArrayBuffer(4));
 
 // V8 would spend a second of another core on optimizing code that a short episode hardly runs.
 setFlagsFromString('--wasm-tiering-budget=200000000');
-// The modules are our own, and most of their functions never run.
-setFlagsFromString('--wasm-lazy-validation');
 
 // Pyodide asks for these by a way that Node's permissions forbid.
 Object.assign(process, { binding: () => ({ fs: constants }) });
