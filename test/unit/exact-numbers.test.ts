@@ -77,7 +77,8 @@ suite('A number that a double cannot hold', () => {
       withRawNumbers(scene([mesh('Crate', [0, 0, 0], { userData: { owner: raw('76561198000000001') } })])),
     );
     for (const typed of ['76561198000000002', '76561198000000000', '0.12345678901234567890123']) {
-      applyIntents(file, await intentsFor(`userData.owner=${typed}`, file.format, named(file, 'Crate'), assetsOf()));
+      const target = { format: file.format, node: named(file, 'Crate'), assets: assetsOf() };
+      applyIntents(file, await intentsFor({ key: 'userData.owner', typed, ...target }));
       assert.ok(savedText(file).includes(`"owner": ${typed}\n`), typed);
     }
   });
