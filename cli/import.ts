@@ -2,7 +2,7 @@ import path from 'node:path';
 import { asObject, asString, type JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
 import type { ImportOptions } from '../core/io/import/document-readers';
-import { MODEL_EXTENSIONS } from '../core/model/files/asset-kinds';
+import { isGltfName, MODEL_EXTENSIONS } from '../core/model/files/asset-kinds';
 import { kindByName, openFile, presentFile, type OpenFile } from '../core/model/formats/open';
 import { newFile } from '../core/model/formats/starters';
 import { applyIntents } from '../core/model/intents';
@@ -13,12 +13,12 @@ import { importModel } from '../core/node/converter';
 import { Inputs } from '../core/node/inputs';
 import { addToFile, PLACE_FLAGS, PLACE_USAGE, pointOf } from '../kit/cli/adding';
 import { allowlistAround, explainRefusal } from '../kit/cli/allowlists';
-import { about, DIST, OUTPUT, parseArguments, SWITCH, TEXTS, UsageError, type Command } from '../kit/cli/command';
+import { about, DIST, OUTPUT, parseArguments, SWITCH, TEXT, TEXTS, UsageError, type Command } from '../kit/cli/command';
 import { printWarnings, writeGlb } from '../kit/cli/converting';
 import { CLI_IMPORTERS } from '../kit/cli/extension-points';
 import { checkOutput, existingOutput, writeDocument } from '../kit/cli/outputs';
 
-const FLAGS = { ...PLACE_FLAGS, output: OUTPUT, allow: TEXTS, link: SWITCH };
+const FLAGS = { ...PLACE_FLAGS, output: OUTPUT, allow: TEXTS, link: SWITCH, scene: TEXT, variant: TEXT };
 
 export const importCommand: Command = {
   usage: `Usage: scenewright import MODEL -o OUT
@@ -29,6 +29,8 @@ Reads a model with its materials, textures, skins and clips: .${MODEL_EXTENSIONS
   -o, --output OUT.glb    Convert it to GLB. Only a GLB is replaced
   --link                  Store its path and not its content. OUT can then be a world or a prefab too
 ${PLACE_USAGE}
+  --scene NAME            Import this scene of a glTF file, and not its default one
+  --variant NAME          Import this material variant of a glTF file
   --allow DIR             When MODEL is a .json scene, embed its linked files from DIR too
 
 ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
@@ -43,7 +45,7 @@ ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
     const isPlaced = ['link', 'at', 'parent'].some((flag) => flag in values);
     if (isPlaced && /\.glb$/i.test(output)) throw new UsageError('--link, --at and --parent are not for a GLB.');
     if (values.link) {
-      const other = ['allow', ...Object.keys(moreFlags)].find((flag) => flag in values);
+      const other = ['allow', 'scene', 'variant', ...Object.keys(moreFlags)].find((flag) => flag in values);
       if (other) throw new UsageError(`--${other} cannot be used with --link.`);
       await addToFile(output, values, async (target) => (await import('./link')).linkIntents(model, target));
       return 0;
@@ -54,13 +56,16 @@ ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
       const misplaced = Object.keys(flags).find((flag) => flag in values);
       if (misplaced) throw new UsageError(`--${misplaced} is for ${fileKind}.`);
     }
+    const { scene: gltfScene, variant } = values;
+    if ((gltfScene ?? variant) !== undefined && !isGltfName(model))
+      throw new UsageError('--scene and --variant are for a glTF file.');
     const isScene = /\.json$/i.test(model);
     if (values.allow && !isScene) throw new UsageError('--allow is for a .json scene.');
     const allowlist = isScene ? await allowlistAround(model, values.allow ?? []) : undefined;
     const plan = importer?.plan(model, output, values);
     const inputs = new Inputs([model]);
 
-    const read = async (importing?: ImportOptions): Promise<JsonObject> => {
+    const read = async (importing: ImportOptions = { scene: gltfScene, variant }): Promise<JsonObject> => {
       const assets = inputs.assetsBeside(plan ? output : model, allowlist);
       const work = importModel(plan?.link ?? path.basename(model), { assets, dist: DIST, importing });
       const explain = (refused: string): string => `${model}: ${explainRefusal(refused)}`;

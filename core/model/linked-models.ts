@@ -1,13 +1,11 @@
 import { asObject, asString, type JsonObject } from '../document/json';
 import { assetCreditsOf, extrasIn } from './credits/gltf-credits';
-import { stemOf } from './files/asset-kinds';
+import { isGltfName, stemOf } from './files/asset-kinds';
 import type { AssetSource } from './files/assets';
 import type { Format, Node } from './nodes/format';
 import { gltfJsonOf } from './world-format/model-bounds';
 import { partsIn } from './world-format/prefabs';
 import { findProject, linkOf, readPrefabs } from './world-format/project';
-
-const GLTF_FILE = /\.(glb|gltf|vrm)$/i;
 
 /** What a glTF file says of its origin: as a whole, and in the userData of its parts. */
 interface ModelFile {
@@ -22,7 +20,7 @@ export async function readLinkedModels(format: Format, nodes: Iterable<Node>, as
   const links = [...new Set([...linksOf.values()].flat())];
   const files = new Map<string, ModelFile>();
   const unread: string[] = [];
-  for (const link of links.filter((each) => GLTF_FILE.test(each))) {
+  for (const link of links.filter(isGltfName)) {
     try {
       const gltf = gltfJsonOf(await assets.read(link));
       files.set(link, { credits: assetCreditsOf(gltf, stemOf(link)), userData: extrasIn(gltf) });

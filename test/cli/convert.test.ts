@@ -3,6 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { longTest } from '../support/long';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
+import { loadGlb, loadObject } from '../unit/converting';
+import { colorsIn, sofaGlb } from '../unit/gltf-choices';
 import { flag, glbOf, KTX2, MTL, OBJ, STL } from '../unit/model-files';
 import { assertExit, folderWith, linesOf } from './shell';
 
@@ -39,6 +41,18 @@ suite('import and export', () => {
     const kept = linesOf(before);
     for (const line of linesOf(text('scene.json'))) if (line === kept[0]) kept.shift();
     assert.deepEqual(kept, []);
+  });
+
+  test('import takes the scene and the material variant that are named, and two variants stay apart in one scene', async () => {
+    const { run, json, at } = folderWith({ 'sofa.glb': await sofaGlb(), 'wedge.stl': STL });
+    const importing = (...flags) => run('import', 'sofa.glb', '--scene=Stool', ...flags);
+    for (const variant of ['Red', 'Blue']) assertExit(await importing('--variant', variant, '-o', 'scene.json'), 0);
+    assert.deepEqual(loadObject(json('scene.json')).children.map(colorsIn), [{ Top: 'ff0000' }, { Top: '0000ff' }]);
+    assert.match((await run('check', 'scene.json')).stdout, / 0 error\(s\), 0 warning\(s\)/);
+    assert.deepEqual(await importing('--variant=Blue', '-o', 'blue.glb'), { code: 0, stdout: '', stderr: '' });
+    assert.deepEqual(colorsIn(await loadGlb(fs.readFileSync(at('blue.glb')))), { Top: '0000ff' });
+    assert.match((await importing('--link', '-o', 'scene.json')).stderr, /--scene cannot be used with --link/);
+    assert.match((await run('import', 'wedge.stl', '--variant=Red', '-o', 'scene.json')).stderr, /for a glTF file/);
   });
 
   test('import converts a model with Draco and KTX2 to a plain GLB', async () => {

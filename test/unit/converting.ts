@@ -32,9 +32,9 @@ export function saved(files) {
 }
 
 /** @param model A path, or files of which the first is the model. */
-export async function imported(model) {
+export async function imported(model, importing?) {
   const file = typeof model === 'string' ? model : saved(model);
-  const result = await importModel(path.basename(file), await optionsBeside(file));
+  const result = await importModel(path.basename(file), { ...(await optionsBeside(file)), importing });
   const text = JSON.stringify(result.content);
   assert.deepEqual(JSON.parse(text), result.content, 'It holds nothing that JSON cannot spell.');
   assert.doesNotMatch(text, /[:,[]null\b|isInterleaved/);

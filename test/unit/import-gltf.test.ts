@@ -29,6 +29,7 @@ import {
   loadObject,
   pixelsOf,
 } from './converting';
+import { colorsIn, sofaGlb } from './gltf-choices';
 import { flag, glbOf, gltfFilesOf, KTX2, RED_PNG, uriOf, WEBP } from './model-files';
 
 const importOf = async ({ gltf }) => imported({ 'flag.glb': await glbOf(gltf) });
@@ -180,6 +181,25 @@ suite('importing glTF', () => {
     assert.deepEqual([content.materials[0].color, content.materials[0].roughness], [0x00ff00, 0.25]);
     assert.equal(loadObject(content).getObjectByName('Elsewhere'), undefined);
     assert.match(warnings.join('\n'), /^It has 2 scenes.*\nIts specular-glossiness.*$/);
+  });
+
+  test('a scene and a material variant can be chosen, and a warning lists those that were not', async () => {
+    const files = { 'sofa.glb': await sofaGlb() };
+    const chosen = async (options) => {
+      const { content, warnings } = await imported(files, options);
+      return [colorsIn(loadObject(content)), ...warnings];
+    };
+    assert.deepEqual(await chosen({}), [
+      { Seat: 'ffffff', Legs: '000000' },
+      'It has 3 scenes, and only the default one is imported. They are "Stool", "Sofa", "#2".',
+      'Its default materials are imported, and not its material variants: "Red", "Blue".',
+    ]);
+    assert.deepEqual(await chosen({ scene: 'Sofa', variant: 'Blue' }), [{ Seat: '0000ff', Legs: '000000' }]);
+    assert.deepEqual(await chosen({ scene: 'Stool', variant: 'Red' }), [{ Top: 'ff0000' }]);
+    assert.deepEqual(await chosen({ scene: '#2', variant: '' }), [{ Spare: '000000' }]);
+    await assert.rejects(chosen({ variant: 'Green' }), {
+      message: 'sofa.glb was not imported. It has no material variant "Green". Choose one of "Red", "Blue".',
+    });
   });
 
   test('every 32-bit float is written with the fewest digits that give it back', () => {

@@ -4,8 +4,12 @@ import type { AssetSource } from '../../model/files/assets';
 import type { ModelFile } from './services';
 
 /** A feature adds what its reader asks for, with `declare module`. */
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type
-export interface ImportOptions {}
+export interface ImportOptions {
+  /** Of a glTF file, by name. */
+  scene?: string;
+  /** A glTF file's material variant, by name. An empty one chooses the default materials. */
+  variant?: string;
+}
 
 /** For a kind of file that describes nodes, and names other files for their shapes. */
 export interface DocumentReader {

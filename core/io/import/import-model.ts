@@ -16,7 +16,7 @@ import { warnOfInvisible } from './surfaces';
 import { nodesIn, Tables, withoutNulls, type RawDocument } from './tables';
 import { weldVertices } from './weld';
 
-type Reader = (file: ModelFile) => Object3D | RawDocument | Promise<Object3D | RawDocument>;
+type Reader = (file: ModelFile, options: ImportOptions) => Object3D | RawDocument | Promise<Object3D | RawDocument>;
 
 const READERS: Record<string, () => Promise<Reader>> = {
   glb: async () => (await import('./read-gltf')).readGltf,
@@ -46,7 +46,7 @@ export async function modelToDocument(
     const extension = formatOf(name, bytes);
     const own = documentReaderFor(extension);
     if (own) return await own.read(file, options, (part) => modelToDocument(part, { ...services, purpose: undefined }));
-    const model = await (await READERS[extension]!())(file);
+    const model = await (await READERS[extension]!())(file, options);
     services.progress(`Converting ${name}`);
     const seed = (await uuidFrom(bytes)).slice(0, -8);
     const uuidOf = (index: number): string => seed + index.toString(16).padStart(8, '0');

@@ -10,7 +10,9 @@ import { assetCreditsOf, withGltfCredits } from '../../model/credits/gltf-credit
 import { readDataUri } from '../../model/files/data-uri';
 import { finishMaterialsOnce } from '../../scene/models/gltf-instances';
 import { requireGltfWithinLimits } from '../../scene/models/gltf-limits';
+import type { ImportOptions } from './document-readers';
 import { dracoLoader } from './draco';
+import { applyChoices } from './gltf-choices';
 import { findLinked, whyMissing } from './linked-files';
 import type { ModelFile } from './services';
 import { cutOff, textOf } from './text';
@@ -32,11 +34,10 @@ const SPECULAR_GLOSSINESS = 'KHR_materials_pbrSpecularGlossiness';
 const LEFT_OUT: Record<string, string> = {
   [SPECULAR_GLOSSINESS]:
     'Its specular-glossiness materials keep their diffuse colors and textures, but no specular ones.',
-  KHR_materials_variants: 'Only the default of its material variants is imported.',
   KHR_animation_pointer: 'Its animations of materials, lights and cameras are left out.',
 };
 
-export async function readGltf(file: ModelFile): Promise<Object3D> {
+export async function readGltf(file: ModelFile, options: ImportOptions): Promise<Object3D> {
   const loader = new GLTFLoader()
     .setMeshoptDecoder(MeshoptDecoder)
     .setDRACOLoader(dracoLoader(file.codecs))
@@ -44,7 +45,7 @@ export async function readGltf(file: ModelFile): Promise<Object3D> {
     .setKTX2Loader(new TextureLoader() as unknown as KTX2Loader)
     .register(finishMaterialsOnce)
     .register((parser) => localBuffers(parser, file))
-    .register((parser) => adjustments(parser.json as Gltf, file));
+    .register((parser) => adjustments(parser.json as Gltf, file, options));
   const { scene, animations, parser } = await loader.parseAsync(contentOf(file.bytes), '');
   scene.animations = animations;
   scene.userData = withGltfCredits(scene.userData, assetCreditsOf(parser.json as JsonObject, file.stem));
@@ -91,13 +92,13 @@ function localBuffers(parser: GLTFParser, { assets, path }: ModelFile): GLTFLoad
 }
 
 /** Changes the file's JSON before three.js reads it. */
-function adjustments(gltf: Gltf, { warn }: ModelFile): GLTFLoaderPlugin {
+function adjustments(gltf: Gltf, { warn }: ModelFile, options: ImportOptions): GLTFLoaderPlugin {
+  applyChoices(gltf as JsonObject, options, warn);
   const { nodes = [], scenes = [] } = gltf;
   const children = new Set(nodes.flatMap((node) => node.children ?? []));
   const shown = scenes[gltf.scene ?? 0] ?? { nodes: [...nodes.keys()].filter((index) => !children.has(index)) };
   gltf.accessors?.forEach(requireAccessor);
   requireGltfWithinLimits(gltf as JsonObject);
-  if (scenes.length > 1) warn(`It has ${scenes.length} scenes, and only the default one is imported.`);
   for (const name of gltf.extensionsUsed ?? []) if (Object.hasOwn(LEFT_OUT, name)) warn(LEFT_OUT[name]!);
   Object.assign(gltf, { scene: 0, scenes: [shown] });
   // The loader notes a node's name in userData.name, where such an extra replaces it.

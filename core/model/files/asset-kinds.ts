@@ -15,6 +15,7 @@ export const ASSET_EXTENSIONS = {
 export type AssetKind = keyof typeof ASSET_EXTENSIONS;
 
 export const fileNameOf = (link: string): string => link.replace(/^.*[\\/]/s, '');
+export const isGltfName = (link: string): boolean => /\.(glb|gltf|vrm)$/i.test(link);
 export const stemOf = (link: string): string => fileNameOf(link).replace(/\.[^.]*$/, '');
 export const extensionOf = (link: string): string => /\.([^.\\/]*)$/.exec(link)?.[1]?.toLowerCase() ?? '';
 

@@ -6,6 +6,7 @@ import { NOT_FOUND } from '../../io/import/linked-files';
 import type { ConvertServices } from '../../io/import/services';
 import type { LevelDraft, LevelSettings, Part, ScriptFile } from '../../io/level-steps';
 import type { Provenance } from '../../model/credits/provenance';
+import { isGltfName } from '../../model/files/asset-kinds';
 import { normalPath, type AssetSource, type ConvertingAssets } from '../../model/files/assets';
 import type { Need } from '../../model/needs';
 import type { Format, Node } from '../../model/nodes/format';
@@ -99,7 +100,7 @@ export class Draft implements LevelDraft {
   async addModel(link: string, source: string, { hasImages } = { hasImages: true }): Promise<void> {
     if (!this.isNew('model', link, source)) return;
     this.services.progress(`Packing ${source}`);
-    if (!/\.(glb|gltf|vrm)$/i.test(source)) return this.addConverted(link, source, hasImages);
+    if (!isGltfName(source)) return this.addConverted(link, source, hasImages);
     this.needs.add('gltf');
     const bytes = await this.read(source);
     // The scene graph has loaded only the models that are drawn from the start.

@@ -1,5 +1,6 @@
 import type { Object3D } from 'three';
 import { messageOf, UserError } from '../../errors';
+import { isGltfName } from '../../model/files/asset-kinds';
 import type { BuildServices } from '../objects/builder';
 import { readConverted } from './converted';
 
@@ -23,7 +24,7 @@ export async function loadModel(path: string, services: BuildServices): Promise<
 async function read(path: string, services: BuildServices): Promise<Object3D> {
   const { convertModel } = services;
   const convert = convertModel && (async () => readConverted(await convertModel(path), path, services));
-  if (/\.(glb|gltf|vrm)$/i.test(path)) {
+  if (isGltfName(path)) {
     const { CompressedError, readGltf } = await import('./gltf');
     return readGltf(path, services).catch((error: unknown) => {
       if (convert && error instanceof CompressedError) return convert();

@@ -13,6 +13,7 @@ import { locatePaths } from '../../../core/document/locate';
 import type { ParsedFile } from '../../../core/document/parse';
 import type { Problem } from '../../../core/model/check/problem';
 import { schemaErrors, type Schemas } from '../../../core/model/check/schema-errors';
+import { isGltfName } from '../../../core/model/files/asset-kinds';
 import { folderOf, joinPath, type AssetSource } from '../../../core/model/files/assets';
 import { readBehavior } from '../../behavior/model/behavior';
 import { itemKindOf, type ListKind } from './lists';
@@ -140,7 +141,7 @@ class PackChecker {
   }
 
   private async measure(place: Path, file: string | undefined): Promise<{ bytes: number; facts?: ModelFacts }> {
-    if (!file || !/\.(glb|gltf|vrm)$/i.test(file)) return { bytes: 0 };
+    if (!file || !isGltfName(file)) return { bytes: 0 };
     try {
       const bytes = await this.assets.read(file);
       if (/\.gltf$/i.test(file) || (isGlb(bytes) && isUncut(bytes)))
