@@ -64,4 +64,24 @@ export function reportUnsimulated(play: PlayContext): void {
   if (counts.length) play.warn(`Play does not simulate these, and leaves them out: ${counts.join(', ')}.`);
   const scripts = Object.values(asObject(play.setup.file.scripts)).flatMap((each) => asList(each)).length;
   if (scripts) play.warn(`Play runs Python, and leaves out the three.js editor's ${scripts} JavaScript script(s).`);
+  reportLinkedComponents(play);
+}
+
+/** One line for each linked file whose parts have components. Only those of the document's own nodes play. */
+function reportLinkedComponents(play: PlayContext): void {
+  const seen = new Set(['']);
+  for (const actor of play.actors) {
+    const { threeppAsset, modelRef } = actor.node?.value ?? {};
+    const link = asString(asObject(threeppAsset).path ?? modelRef);
+    if (seen.has(link)) continue;
+    seen.add(link);
+    const parts = play.graph.partsOf(actor.object).slice(1);
+    const found = COMPONENTS.all.filter(({ isOn }) =>
+      parts.some(({ userData }) => isOn((key) => asObject(userData)[key])),
+    );
+    if (!found.length) continue;
+    const labels = found.map(({ label }) => label).join(', ');
+    const remedy = modelRef ? 'Add them to the entity' : 'Import the file in place of the link';
+    play.warn(`The components inside ${link} do not play: ${labels}. ${remedy}.`, actor);
+  }
 }
