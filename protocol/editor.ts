@@ -75,8 +75,11 @@ export interface HostCalls {
   /** Changes come back as `linksChanged`. */
   watch(links: string[]): void;
   openScene(link: string): void;
-  /** @returns The model without its images and clips, for the page to measure. The host keeps the whole. */
-  startImport(link: string): JsonObject | undefined;
+  /**
+   * @returns The model without its images and clips, for the page to measure. The host keeps the whole.
+   * `link`, if the user would rather link it.
+   */
+  startImport(link: string): JsonObject | 'link' | undefined;
   finishImport(link: string, at: Vec3): Handle[];
   /** With null, the whole document. */
   exportModel(nodes: Handle[] | null): void;

@@ -2,6 +2,7 @@
 import './model';
 import { installFeatures } from '../core/facet';
 import conveyorFeature from '../features/conveyor/cli';
+import extractFeature from '../features/extract/cli';
 import generatorFeature from '../features/generator/cli';
 import landscapeFeature from '../features/landscape/cli';
 import linksFeature from '../features/links/cli';
@@ -13,6 +14,7 @@ import worldFeature from '../features/world/cli';
 
 installFeatures('cli', [
   conveyorFeature,
+  extractFeature,
   generatorFeature,
   landscapeFeature,
   linksFeature,

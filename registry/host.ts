@@ -1,6 +1,7 @@
 // The build writes this file from the folders of features/.
 import './model';
 import { installFeatures } from '../core/facet';
+import extractFeature from '../features/extract/host';
 import generatorFeature from '../features/generator/host';
 import linksFeature from '../features/links/host';
 import lodFeature from '../features/lod/host';
@@ -12,6 +13,7 @@ import siteFeature from '../features/site/host';
 import worldFeature from '../features/world/host';
 
 installFeatures('host', [
+  extractFeature,
   generatorFeature,
   linksFeature,
   lodFeature,

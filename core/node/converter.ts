@@ -37,6 +37,8 @@ export interface Imported {
   /** A three.js Object document, whose `object` is one Group. */
   content: JsonObject;
   warnings: string[];
+  /** Of its text without white space, in bytes. */
+  size: number;
 }
 
 export interface Exported {
@@ -67,7 +69,7 @@ export async function importModel(path: string, options: ConvertOptions): Promis
   const job: Job = { kind: 'import', path, options: options.importing, purpose: options.purpose };
   // As text, because a structured clone boxes each number, which triples the memory of a model.
   const { bytes, warnings } = await convert<Exported>(job, path, options);
-  return { content: JSON.parse(fromUtf8(bytes)) as JsonObject, warnings };
+  return { content: JSON.parse(fromUtf8(bytes)) as JsonObject, warnings, size: bytes.length };
 }
 
 /** Lets whoever reads through `assets` draw a linked model of any format that can be imported. */

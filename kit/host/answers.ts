@@ -49,6 +49,7 @@ export function answersFor(view: SceneView): Answers {
     async startImport(link) {
       const run = IMPORTERS.all.find((importer) => importer.takes(link))?.run ?? importedContent;
       const content = await run(view, link);
+      if (content === 'link') return content;
       if (content) imports.set(link, content);
       return content && { ...content, images: [], textures: [], animations: [] };
     },

@@ -4,13 +4,15 @@ import { asObject, type JsonObject } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import type { ImportOptions } from '../../core/io/import/document-readers';
-import { fileNameOf } from '../../core/model/files/asset-kinds';
+import { assetKindOf, fileNameOf } from '../../core/model/files/asset-kinds';
 import { isAbsolutePath } from '../../core/model/files/assets';
 import { SCENE_NAME, stemOfDocument } from '../../core/model/formats/open';
 import { EXPORTED_SCENE, GLB, PNG, requireKind, type OutputKind } from '../../core/model/output-kinds';
 import { exportGlb, importModel, type ConvertOptions } from '../../core/node/converter';
 import { relocate } from '../../core/node/relocate';
 import { DROPPED_FOLDER } from '../../protocol/editor';
+import { choose } from './dialogs';
+import { askGltfChoices } from './gltf-questions';
 import { plain, showInfo, showNotes } from './messages';
 import { requireApart } from './outputs';
 import type { SceneDocument } from './scene-document';
@@ -46,22 +48,43 @@ export async function withProgress<T>(title: string, work: Work<T>, delay = 0): 
 }
 
 /** @param chosen As for `allowlistFor`. @returns Nothing, if the user cancels. */
-export async function importWithProgress(view: SceneView, link: string, chosen: string, importing?: ImportOptions) {
+function convertWithProgress(view: SceneView, link: string, chosen: string, importing?: ImportOptions) {
   const title = `Importing ${fileNameOf(link)}`;
-  const imported = await view.embedding(
+  return view.embedding(
     (around) => withProgress(title, (options) => importModel(link, { ...around, ...options, importing })),
     chosen,
   );
+}
+
+/** As `convertWithProgress`, and shows the warnings. */
+export async function importWithProgress(view: SceneView, link: string, chosen: string, importing?: ImportOptions) {
+  const imported = await convertWithProgress(view, link, chosen, importing);
   showNotes(imported?.warnings ?? []);
   return imported?.content;
 }
 
-export async function importedContent(view: SceneView, link: string): Promise<JsonObject | undefined> {
-  const content = await importWithProgress(view, link, link);
-  const object = asObject(content?.object);
+/** From this size of its text, an import is worth a question. */
+const LARGE_BYTES = 10e6;
+
+/** @returns `link`, if the user would rather link the model. */
+export async function importedContent(view: SceneView, link: string): Promise<JsonObject | 'link' | undefined> {
+  const choices = await askGltfChoices(view, link);
+  const imported = choices && (await convertWithProgress(view, link, link, choices));
+  if (!imported) return undefined;
+  const { content, warnings, size } = imported;
   // An absolute path would not work on another machine, and would reveal this one's folders.
-  if (content && !isAbsolutePath(link) && !link.startsWith(DROPPED_FOLDER))
-    object.userData = { ...asObject(object.userData), assetSource: link };
+  const isLasting = !isAbsolutePath(link) && !link.startsWith(DROPPED_FOLDER);
+  // A link draws a model's defaults.
+  if (size >= LARGE_BYTES && isLasting && assetKindOf(link) === 'model' && !choices.scene && !choices.variant) {
+    const choice = await choose(`${fileNameOf(link)} would add over ${Math.floor(size / 1e6)} MB to the scene.`, [
+      { label: 'Link', description: 'Store its path. A page then needs loadScene, or an export' },
+      { label: 'Import', description: 'Store its data, so that its parts and materials can be edited' },
+    ]);
+    if (choice !== 1) return choice === 0 ? 'link' : undefined;
+  }
+  showNotes(warnings);
+  const object = asObject(content.object);
+  if (isLasting) object.userData = { ...asObject(object.userData), assetSource: link };
   return content;
 }
 

@@ -2,14 +2,15 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
-import { Box3, Vector3 } from 'three';
+import { Box3, BufferGeometry, SphereGeometry, Vector3 } from 'three';
 import { longTest } from '../support/long';
 import { mesh, scene, sun } from '../support/scenes';
 import { becomes, eventually, until } from '../support/until';
 import { skinnedSquareFbx } from '../unit/binary-fbx';
 import { assertNear, cornersOf, loadGlb, loadObject, validator } from '../unit/converting';
-import { binaryStl, flag, glbOf, png, RED_PNG, STL } from '../unit/model-files';
-import { jsonOf, opened, press, workbench } from './shared';
+import { binaryStl, flag, glbOf, png, RED_PNG, STL, uriOf } from '../unit/model-files';
+import { colorsIn, sofaGlb } from '../unit/gltf-choices';
+import { jsonOf, opened, press, textOf, workbench } from './shared';
 import { differingShare, stockPicture } from './stock-loader';
 
 const GREEN_PNG = png([0, 200, 0, 255]);
@@ -87,6 +88,65 @@ suite('Models and other files', () => {
       await eventually(async () => assert.ok(differingShare(await tab.picture(), picture, 3) < 0.001));
     },
   );
+
+  longTest('Import Model asks for the scene and the material variant of a glTF file that has several', async () => {
+    const { file, tab } = await opened({ 'scene.json': scene([]), 'sofa.glb': await sofaGlb() });
+    await workbench.command('Scenewright: Import Model');
+    await workbench.answerFileDialog(workbench.latest('sofa.glb'));
+    await workbench.choose('Stool');
+    await workbench.choose('Blue');
+    await tab.shows('Name', 'sofa');
+    await press('Control+S');
+    await becomes(() => colorsIn(loadObject(jsonOf(file))), { Top: '0000ff' });
+  });
+
+  longTest('Extract and Embed keep the picture, and each is one undo step', async () => {
+    const ball = { ...new BufferGeometry().copy(new SphereGeometry(1.5)).toJSON(), uuid: 'ball' };
+    const content = scene([sun(), mesh('Ball', [0, 1, 0], { geometry: 'ball' })], {
+      geometries: [ball],
+      materials: [{ uuid: 'clay', type: 'MeshStandardMaterial', map: 'paint' }],
+      textures: [{ uuid: 'paint', image: 'file' }],
+      images: [{ uuid: 'file', url: uriOf(GREEN_PNG) }],
+    });
+    const { file, tab } = await opened({ 'scene.json': content });
+    const [first, ballSide] = [textOf(file), [0.9, 2.1, 0.5]];
+    const savedAs = async (pattern) => {
+      await workbench.command('File: Save');
+      await until('the save', () => pattern.test(textOf(file)));
+    };
+    await workbench.command('Scenewright: Extract Images and Vertices');
+    await workbench.choose('Images and vertices');
+    await workbench.notification('Moved 1 image and 1 geometry to scene-assets/').waitFor();
+    await workbench.screenshot('extracted');
+    await savedAs(/"byteOffset"/);
+    await looks(tab, ballSide, 'G');
+    fs.writeFileSync(path.join(path.dirname(file), jsonOf(file).images[0].url), RED_PNG);
+    await looks(tab, ballSide, 'R');
+
+    await workbench.command('Scenewright: Embed Images and Vertices');
+    await workbench.notification('Embedded 1 image and 1 geometry').waitFor();
+    await savedAs(/data:image/);
+    assert.equal(jsonOf(file).images[0].url, uriOf(RED_PNG));
+    await tab.select('Ball');
+    await press('Control+Z');
+    await press('Control+Z');
+    await looks(tab, ballSide, 'G');
+    await press('Control+S');
+    await becomes(() => textOf(file), first);
+  });
+
+  longTest('a large import offers a link', async () => {
+    const { gltf, primitive } = flag();
+    const noise = new Float32Array(12e5).map((_, i) => Math.sin(i));
+    primitive.setAttribute('_NOISE', gltf.createAccessor().setArray(noise).setBuffer(gltf.getRoot().listBuffers()[0]));
+    const { file, tab } = await opened({ 'scene.json': scene([]), 'bulky.glb': await glbOf(gltf) });
+    await workbench.command('Scenewright: Import Model');
+    await workbench.answerFileDialog(workbench.latest('bulky.glb'));
+    await workbench.choose('Link');
+    await tab.shows('Name', 'bulky');
+    await press('Control+S');
+    await becomes(() => jsonOf(file).object.children[0]?.threeppAsset.path, 'bulky.glb');
+  });
 
   longTest('a corrupt model changes nothing and says why, and an import can be cancelled', async () => {
     const glb = await glbOf(flag().gltf);

@@ -1,7 +1,8 @@
 // Describes one difference. One that no describer knows is given by its path, so that none is hidden.
-import { asString, formatPath } from '../../document/json';
+import { asString, formatPath, valueAt } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Format } from '../../model/nodes/format';
+import { STORAGE_KEYS } from '../../model/scene-format/external-content';
 import { countsOf } from '../../model/scene-format/geometry-counts';
 import type { Wording } from '../records/change';
 import { lineDiff } from '../records/lines';
@@ -77,6 +78,9 @@ const describeVertices: Describer = ({ old, record }, { path }) => {
   if (record.key !== 'geometries' || path[0] !== 'data') return undefined;
   const [from, to] = [old, record].map(({ value }) => countsOf(value).vertices) as [number, number];
   if (from !== to) return fromTo('vertices', from.toLocaleString('en-US'), to.toLocaleString('en-US'));
+  const [was, is] = [old, record].map(({ value }) => valueAt(value, [...path.slice(0, -1), 'url']));
+  if (was !== is && STORAGE_KEYS.includes(String(path.at(-1))))
+    return fromTo('vertices', was ? spelled(was) : 'embedded', is ? spelled(is) : 'embedded');
   return path[1] === 'boundingSphere' ? { text: 'bounds changed' } : undefined;
 };
 

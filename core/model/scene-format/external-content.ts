@@ -1,8 +1,11 @@
 // Content that a scene names and does not hold.
 import { asList, asObject, valueAt, type JsonObject, type Path } from '../../document/json';
 
-/** The attributes of a geometry, and its index, whose numbers are in a file. */
-export function linkedAttributes({ data }: JsonObject): { attribute: JsonObject; path: Path }[] {
+/** An attribute has its numbers under the first, or says with the others where they are. */
+export const STORAGE_KEYS = ['array', 'url', 'byteOffset', 'byteLength'];
+
+/** The attributes of a geometry, its index and its morph targets. */
+export function attributesOf({ data }: JsonObject): { attribute: JsonObject; path: Path }[] {
   const { attributes, morphAttributes } = asObject(data);
   const paths: Path[] = [
     ...Object.keys(asObject(attributes)).map((name) => ['attributes', name]),
@@ -11,10 +14,12 @@ export function linkedAttributes({ data }: JsonObject): { attribute: JsonObject;
       asList(targets).map((_, i) => ['morphAttributes', name, i]),
     ),
   ];
-  return paths
-    .map((path) => ({ attribute: asObject(valueAt(data, path)), path: ['data', ...path] }))
-    .filter(({ attribute }) => typeof attribute.url === 'string' && !attribute.array);
+  return paths.map((path) => ({ attribute: asObject(valueAt(data, path)), path: ['data', ...path] }));
 }
+
+/** Those whose numbers are in a file. */
+export const linkedAttributes = (geometry: JsonObject) =>
+  attributesOf(geometry).filter(({ attribute }) => typeof attribute.url === 'string' && !attribute.array);
 
 /** threepp names a model inside an archive as `archive|entry`. */
 export const isArchivedPath = (path: string): boolean => path.includes('|');

@@ -26,14 +26,20 @@ function dataOf(geometry: JsonObject): JsonObject {
   }
 }
 
+const bitsOf = ({ type }: JsonObject): number => Number(/\d+/.exec(asString(type))?.[0] ?? 32);
+
+/** An attribute in a file has only its length in bytes. */
+const lengthOf = (attribute: JsonObject): number =>
+  asList(attribute.array).length || (asNumber(attribute.byteLength, 0) * 8) / bitsOf(attribute);
+
 function count(data: JsonObject): Counts {
   const position = asObject(memberOf(data.attributes, 'position'));
   const buffer = asObject(memberOf(data.interleavedBuffers, asString(position.data)));
   // An interleaved buffer is stored as 32-bit words.
   const words = asList(memberOf(data.arrayBuffers, asString(buffer.buffer))).length;
-  const interleaved = (words * 32) / Number(/\d+/.exec(asString(buffer.type))?.[0] ?? 32);
+  const interleaved = (words * 32) / bitsOf(buffer);
   const vertices = Math.floor(
-    asList(position.array).length / asNumber(position.itemSize, 3) || interleaved / asNumber(buffer.stride, 3),
+    lengthOf(position) / asNumber(position.itemSize, 3) || interleaved / asNumber(buffer.stride, 3),
   );
-  return { vertices, corners: data.index ? asList(memberOf(data.index, 'array')).length : vertices };
+  return { vertices, corners: data.index ? lengthOf(asObject(data.index)) : vertices };
 }

@@ -62,18 +62,19 @@ async function importModel(editor: Editor, link: string, spot?: Spot): Promise<v
   const target = spot ?? spotInSight(editor);
   const shape = await call('startImport', link);
   if (!shape) return;
+  if (shape === 'link') return linkModel(editor, link, target);
   const at = restingPlace(editor, await measure(shape, editor.services), target);
   await showModel(editor, await call('finishImport', link, at));
 }
 
-async function linkModel(editor: Editor, link: string): Promise<void> {
+async function linkModel(editor: Editor, link: string, spot?: Spot): Promise<void> {
   requireScene(editor);
   const model = await loadModel(link, editor.services).catch((error: unknown) => {
     throw new UserError(`${fileNameOf(link)} was not linked. ${messageOf(error)}`);
   });
   disposeModel(model);
   const content = linkContent(link, model);
-  const at = restingPlace(editor, await measure(content, editor.services), spotInSight(editor));
+  const at = restingPlace(editor, await measure(content, editor.services), spot ?? spotInSight(editor));
   await showModel(editor, await editor.mirror.edit({ kind: 'insert', verb: 'Link', content, at }));
 }
 
