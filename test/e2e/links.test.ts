@@ -59,6 +59,7 @@ suite('Linked files', () => {
     await workbench.screenshot('locate');
     await workbench.choose(`${folder}/props/wedge.stl`);
     await until('the problem to go', async () => !(await problem.count()));
+    await tab.button('Color map settings').locator('canvas').waitFor();
     await workbench.command('File: Save All Files');
     await becomes(() => textOf(file), pretty(yard('props')));
 

@@ -1,4 +1,4 @@
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { Color, DataUtils } from 'three';
 import { asString, isObject, type JsonObject } from '../../../core/document/json';
 import { messageOf, UserError } from '../../../core/errors';
@@ -26,17 +26,24 @@ interface RawPixels {
 const MAX_SIDE = 128;
 const NO_IMAGE: JsonObject = {};
 /** Caches embedded images only, since a linked file may change. */
-const known = new WeakMap<JsonObject, SmallPicture>();
+const known = new WeakMap<JsonObject, { url: unknown; picture: SmallPicture }>();
 
-export function useThumbnail(texture: Subject | undefined): SmallPicture {
+/** @param changedLinks A new list, whenever linked files have changed. */
+export function useThumbnail(texture: Subject | undefined, changedLinks: readonly string[]): SmallPicture {
   const image = texture && (imageOf(texture) ?? NO_IMAGE);
-  const loaded = useAsync(image, async () => {
-    if (!image || known.has(image)) return undefined;
-    const picture = await shrink(image).catch(failedPicture);
-    if (asString(image.url).startsWith('data:')) known.set(image, picture);
-    return picture;
+  // An edit changes an image's URL in place.
+  const [url] = [image?.url].flat();
+  const isEmbedded = asString(url).startsWith('data:');
+  const cached = image && known.get(image);
+  const picture = cached?.url === url ? cached?.picture : undefined;
+  const key = useMemo(() => ({}), [image, url, !isEmbedded && changedLinks]);
+  const loaded = useAsync(key, async () => {
+    if (!image || picture) return undefined;
+    const made = await shrink(image).catch(failedPicture);
+    if (isEmbedded) known.set(image, { url, picture: made });
+    return made;
   });
-  return (image && known.get(image)) ?? loaded ?? {};
+  return picture ?? loaded ?? {};
 }
 
 export const failedPicture = (error: unknown): SmallPicture => ({ problem: messageOf(error) });

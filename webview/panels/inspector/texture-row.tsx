@@ -27,7 +27,7 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
   });
   const images = new Set(textures.map(({ subject }) => imageOf(subject)));
   const texture = textures.length === targets.length && images.size === 1 ? textures[0]!.subject : undefined;
-  const picture = useThumbnail(texture);
+  const picture = useThumbnail(texture, useEditor().links.latest.value);
   const isUsed = targets.some(({ subject }) => subject.properties[name]!.read(subject));
   const nodes = targets.map(({ node }) => node);
   const clear: Intent = { kind: 'image', nodes, ...address, property: name };
