@@ -114,7 +114,7 @@ suite('Models and other files', () => {
       await workbench.command('File: Save');
       await until('the save', () => pattern.test(textOf(file)));
     };
-    await workbench.command('Scenewright: Extract Images and Vertices');
+    await workbench.command('Scenewright: Extract Images and Vertices…');
     await workbench.choose('Images and vertices');
     await workbench.notification('Moved 1 image and 1 geometry to scene-assets/').waitFor();
     await workbench.screenshot('extracted');
@@ -136,9 +136,7 @@ suite('Models and other files', () => {
   });
 
   longTest('a large import offers a link', async () => {
-    const { gltf, primitive } = flag();
-    const noise = new Float32Array(12e5).map((_, i) => Math.sin(i));
-    primitive.setAttribute('_NOISE', gltf.createAccessor().setArray(noise).setBuffer(gltf.getRoot().listBuffers()[0]));
+    const { gltf } = flag(Buffer.concat([RED_PNG, Buffer.alloc(8e6)]));
     const { file, tab } = await opened({ 'scene.json': scene([]), 'bulky.glb': await glbOf(gltf) });
     await workbench.command('Scenewright: Import Model');
     await workbench.answerFileDialog(workbench.latest('bulky.glb'));
