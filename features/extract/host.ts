@@ -10,7 +10,7 @@ import type { SceneView } from '../../kit/host/scene-view';
 import type { Views } from '../../kit/host/views';
 import { writableAssetsOf } from '../../kit/host/workspace-files';
 import { embed } from './node/embed';
-import { extract, folderFor, LOADER_NOTE } from './node/extract';
+import { extract, folderFor } from './node/extract';
 import { applyTransfer, sceneOf, summaryOf, type Transfer } from './node/transfer';
 
 function fileOf({ document }: SceneView): OpenFile {
@@ -37,14 +37,13 @@ async function extractAssets(view: SceneView): Promise<void> {
   const folder = folderFor(name);
   const choice = await choose(`What moves to files in ${folder}/?`, [
     { label: 'Images', description: "three.js's ObjectLoader still loads the scene" },
-    { label: 'Images and vertices', description: 'The smallest scene. A page then needs loadScene, or an export' },
+    { label: 'Images and vertices', description: 'Smaller, but ObjectLoader cannot read them. loadScene can' },
   ]);
   if (choice === undefined) return;
   const options = { folder, hasVertices: choice === 1 };
   const transfer = await carryOut(view, 'Extract', (file) => extract(file, writableAssetsOf(uri), options));
   const moved = summaryOf(transfer);
-  const note = transfer.geometries ? ` ${LOADER_NOTE}` : '';
-  showInfo(moved ? `Moved ${moved} to ${folder}/.${note}` : `${name} holds nothing to extract.`);
+  showInfo(moved ? `Moved ${moved} to ${folder}/.` : `${name} holds nothing to extract.`);
 }
 
 async function embedAssets(view: SceneView): Promise<void> {

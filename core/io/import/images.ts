@@ -2,6 +2,7 @@ import { encode as encodePngData } from 'fast-png';
 import { TGALoader } from 'three/addons/loaders/TGALoader.js';
 import { portableBytes } from '../../document/bytes';
 import { UserError } from '../../errors';
+import { imageTypeOf } from '../../model/files/image-file';
 import { requireImageSize } from '../../scene/objects/limits';
 import type { Codecs } from './services';
 
@@ -23,24 +24,8 @@ export interface ImageFile {
   type: string;
 }
 
-const SIGNATURES: readonly [string, RegExp][] = [
-  ['image/png', /^\x89PNG/],
-  ['image/jpeg', /^\xff\xd8\xff/],
-  ['image/webp', /^RIFF....WEBP/s],
-  ['image/avif', /^....ftypavi[fs]/s],
-  ['image/gif', /^GIF8/],
-  ['image/bmp', /^BM/],
-  ['image/ktx2', /^\xabKTX 20/],
-];
-
 const BASIS_RGBA32 = 13;
 const TGA_HEADER_BYTES = 18;
-
-/** By the file's signature. */
-export function imageTypeOf(bytes: Uint8Array): string | undefined {
-  const start = String.fromCharCode(...bytes.subarray(0, 16));
-  return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
-}
 
 /**
  * The file itself if a browser can show it, and otherwise a PNG of it. Names and declared types are often wrong, so they

@@ -1,7 +1,7 @@
 // Checks a level's images, and scales and converts them as the settings say.
 import { getOrInsert } from '../../collections';
 import { messageOf, UserError } from '../../errors';
-import { imageTypeOf } from '../../io/import/images';
+import { imageTypeOf } from '../../model/files/image-file';
 import type { LevelSettings } from '../../io/level-steps';
 import type { Need } from '../../model/needs';
 import { requirePngSize } from '../../scene/objects/limits';

@@ -15,8 +15,11 @@ import {
 import { printWarnings } from '../../../kit/cli/converting';
 import { writeDocument } from '../../../kit/cli/outputs';
 import { embed } from '../node/embed';
-import { extract, folderFor, LOADER_NOTE } from '../node/extract';
+import { extract, folderFor } from '../node/extract';
 import { applyTransfer, newTransfer, summaryOf, type Transfer } from '../node/transfer';
+
+const LOADER_NOTE =
+  "three.js's ObjectLoader does not read vertices from files. Load the scene with loadScene, or it first.";
 
 function sceneAmong([file, ...others]: string[]): string {
   if (!file || others.length) throw new UsageError('Name one scene.');

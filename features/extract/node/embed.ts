@@ -1,10 +1,9 @@
 import { valueAt } from '../../../core/document/json';
 import { messageOf, UserError } from '../../../core/errors';
-import { imageTypeOf } from '../../../core/io/import/images';
 import { withLinkedArrays } from '../../../core/io/import/linked-arrays';
 import { locateUrl, type AssetSource } from '../../../core/model/files/assets';
 import { dataUriOf } from '../../../core/model/files/data-uri';
-import { isHdrPath } from '../../../core/model/files/image-file';
+import { imageTypeOf, isHdrPath } from '../../../core/model/files/image-file';
 import type { OpenFile } from '../../../core/model/formats/open';
 import { linkedAttributes, STORAGE_KEYS } from '../../../core/model/scene-format/external-content';
 import { moveImages, newTransfer, sceneOf, type Transfer } from './transfer';

@@ -1,9 +1,9 @@
 import { asList, asString, type Json, type JsonObject } from '../../../core/document/json';
 import type { JsonRecord } from '../../../core/document/record-tree';
-import { imageTypeOf } from '../../../core/io/import/images';
 import { slugOf } from '../../../core/model/files/asset-kinds';
 import type { WritableAssets } from '../../../core/model/files/assets';
 import { readDataUri } from '../../../core/model/files/data-uri';
+import { imageTypeOf } from '../../../core/model/files/image-file';
 import { stemOfDocument, type OpenFile } from '../../../core/model/formats/open';
 import { nodesUnder } from '../../../core/model/nodes/format';
 import { attributesOf } from '../../../core/model/scene-format/external-content';
@@ -16,9 +16,6 @@ import { moveImages, newTransfer, sceneOf, type Transfer } from './transfer';
 /** A geometry with fewer numbers is not worth a file. */
 const MIN_NUMBERS = 1000;
 const ALIGNMENT = 4;
-
-export const LOADER_NOTE =
-  "three.js's ObjectLoader does not read vertices from files. Load the scene with loadScene, or export it first.";
 
 /** Its name needs no escaping in a URL. */
 export const folderFor = (sceneName: string): string => `${slugOf(stemOfDocument(sceneName)) || 'scene'}-assets`;
