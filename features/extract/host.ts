@@ -14,7 +14,7 @@ import { extract, folderFor } from './node/extract';
 import { applyTransfer, sceneOf, summaryOf, type Transfer } from './node/transfer';
 
 function fileOf({ document }: SceneView): OpenFile {
-  if (document.isReadOnly) throw new UserError('This version of the file is read-only.');
+  document.requireWritable();
   if (!document.file) throw new UserError('The file cannot be read.');
   return document.file;
 }
@@ -25,7 +25,7 @@ async function carryOut(view: SceneView, label: string, plan: (file: OpenFile) =
   const transfer = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: label }, () =>
     plan(file),
   );
-  if (revision !== view.document.revision) throw new UserError('The file changed meanwhile. Try it again.');
+  view.document.requireUnchangedSince(revision);
   view.document.record(applyTransfer(file, label, transfer));
   showNotes(transfer.warnings);
   return transfer;

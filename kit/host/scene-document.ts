@@ -95,12 +95,21 @@ export class SceneDocument {
   }
 
   edit(intents: readonly Intent[], seenRevision = this.revision): Outcome {
-    if (this.isReadOnly) throw new UserError('This version of the file is read-only.');
+    this.requireWritable();
     if (!this.file || seenRevision < this.replacedAt)
       throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
     const outcome = applyIntents(this.file, intents, this.library);
     this.record(outcome.edit, intents);
     return outcome;
+  }
+
+  requireWritable(): void {
+    if (this.isReadOnly) throw new UserError('This version of the file is read-only.');
+  }
+
+  /** For an edit that was planned at `revision`, before a wait. */
+  requireUnchangedSince(revision: number): void {
+    if (revision !== this.revision) throw new UserError('The file changed meanwhile. Try it again.');
   }
 
   /** Tells the views and the undo stack of an edit that has just been applied to `file`. */

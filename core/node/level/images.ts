@@ -1,8 +1,8 @@
 // Checks a level's images, and scales and converts them as the settings say.
 import { getOrInsert } from '../../collections';
 import { messageOf, UserError } from '../../errors';
-import { imageTypeOf } from '../../model/files/image-file';
 import type { LevelSettings } from '../../io/level-steps';
+import { imageTypeOf } from '../../model/files/image-file';
 import type { Need } from '../../model/needs';
 import { requirePngSize } from '../../scene/objects/limits';
 import { hdrPicture } from '../../scene/objects/pictures';

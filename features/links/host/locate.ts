@@ -1,6 +1,5 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { UserError } from '../../../core/errors';
 import { extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
 import { percentDecoded } from '../../../core/model/files/assets';
 import { componentLinks } from '../../../core/model/links';
@@ -16,7 +15,7 @@ import { HostWorkspace } from './workspace';
 
 /** @param text The link as it is stored. Without it the user chooses among those that are missing. */
 export async function locateMissingFile(document: SceneDocument, text?: string): Promise<void> {
-  if (document.isReadOnly) throw new UserError('This version of the file is read-only.');
+  document.requireWritable();
   const workspace = HostWorkspace.around(document);
   const linksNow = async () =>
     document.file ? linksOf(document.file.format, workspace.pathOf(document), workspace) : [];
@@ -31,7 +30,7 @@ export async function locateMissingFile(document: SceneDocument, text?: string):
   if (!found) return;
   const { revision } = document;
   const changes = await changesToReach(found, link.target, await linksNow(), workspace);
-  if (revision !== document.revision) throw new UserError('The file changed meanwhile. Try it again.');
+  document.requireUnchangedSince(revision);
   document.record(setLinks(document.file!, 'Locate Missing File', changes));
   const others = new Set(changes.map((change) => change.text)).size - 1;
   if (others > 0) showInfo(`${others} more missing ${others > 1 ? 'files were' : 'file was'} found the same way.`);

@@ -19,7 +19,7 @@ export async function confirm(
   const shown =
     lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), `…and ${lines.length - MAX_LINES} more`] : lines;
   const answer = await askModal(plain(question), plain((note ? [...shown, '', note] : shown).join('\n')), action);
-  if (answer && revision !== document.revision) throw new UserError('The file changed meanwhile. Try it again.');
+  if (answer) document.requireUnchangedSince(revision);
   return Boolean(answer);
 }
 
