@@ -1,8 +1,9 @@
 // The direction of imports, by value or by type. docs/architecture.md has the reasons.
 
 const CORE = { document: [], model: ['document'], scene: ['document', 'model'], compare: ['document', 'model'] };
-CORE.runtime = [...CORE.scene, 'scene'];
-CORE.io = [...CORE.scene, 'scene', 'compare'];
+CORE.prefabs = [...CORE.compare, 'compare'];
+CORE.runtime = [...CORE.scene, 'scene', 'prefabs'];
+CORE.io = [...CORE.scene, 'scene', 'compare', 'prefabs'];
 CORE.node = Object.keys(CORE);
 
 /** Each may import from those before it. */

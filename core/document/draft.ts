@@ -175,7 +175,7 @@ export class Draft {
     this.hasChanges = true;
   }
 
-  private indexFor(parent: JsonRecord, key: string, before: JsonRecord | undefined): number {
+  protected indexFor(parent: JsonRecord, key: string, before: JsonRecord | undefined): number {
     return before ? Number(this.tree.placeOf(before)[1]) : asList(valueAt(parent.value, [key])).length;
   }
 
@@ -239,7 +239,7 @@ export class Draft {
     return [...this.tree.pathOf(record), ...path];
   }
 
-  private notA(expected: string, record: JsonRecord, path: Path): UserError {
+  protected notA(expected: string, record: JsonRecord, path: Path): UserError {
     const place = formatPath(this.fromRoot(record, path));
     return new UserError(`${place} is not a ${expected}, so it was left as it is. Correct it with Open as Text.`);
   }

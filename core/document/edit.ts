@@ -95,9 +95,10 @@ export function patchOf(change: Change): Patch | undefined {
     : { target, path, inserts: false };
 }
 
-/** An edit's patches for `postMessage`. Their texts share one buffer, since VS Code sends only about 250 at once. */
-export function patchesOf(edit: Edit): Patch[] {
-  const patches = edit.changes.flatMap((change) => patchOf(change) ?? []);
+export const patchesOf = (edit: Edit): Patch[] => edit.changes.flatMap((change) => patchOf(change) ?? []);
+
+/** For `postMessage`. The texts share one buffer, since VS Code sends only about 250 at once. */
+export function inOneBuffer(patches: readonly Patch[]): Patch[] {
   const texts = joinBytes(patches.flatMap(({ slot }) => (slot ? [slot.text] : [])));
   let at = 0;
   return patches.map(({ slot, ...patch }) =>

@@ -1,6 +1,7 @@
 import type { Draft } from '../document/draft';
 import type { Edit } from '../document/edit';
 import { requireFinite, type Json, type Path } from '../document/json';
+import type { JsonDocument } from '../document/json-document';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
 import { entriesOf, type Component, type EntryChanges } from './components/component';
@@ -9,7 +10,6 @@ import { findComponent } from './components/registry';
 import { storeEntries } from './components/store-entries';
 import { InputWatch } from './derive/derive';
 import { INTENTS, type FeatureIntents } from './feature-intents';
-import type { OpenFile } from './formats/open';
 import { keepingNodeRefs } from './node-refs';
 import { labelOf, nodeFor, requireAbility, type Ability, type Format, type Node } from './nodes/format';
 import { TRANSFORM_PARTS, type TransformChange } from './nodes/transform';
@@ -57,7 +57,7 @@ export interface Outcome {
 const VERBS = { position: 'Move', rotation: 'Rotate', scale: 'Scale' };
 
 /** Applies intents as one edit, or none of them. */
-export function applyIntents({ document, format }: OpenFile, intents: readonly Intent[], library?: Library): Outcome {
+export function applyIntents({ document, format }: { document: Pick<JsonDocument, 'edit'>; format: Format }, intents: readonly Intent[], library?: Library, performer = perform): Outcome {
   requireFinite(intents);
   const refusal = format.whyReadOnly?.();
   if (refusal) throw new UserError(refusal);
@@ -68,7 +68,7 @@ export function applyIntents({ document, format }: OpenFile, intents: readonly I
   const write = (draft: Draft): void => {
     const work: WorldWork = { format, draft, note: (text) => notes.push(text), library };
     const finishPrefab = watchPrefab(work);
-    steps = intents.map((intent) => perform(work, intent));
+    steps = intents.map((intent) => performer(work, intent));
     added = steps.flatMap(({ made = [] }) => made.map(({ handle }) => handle));
     inputs.finish(draft, added, work.note);
     finishPrefab();
@@ -92,7 +92,7 @@ export function previewIntents(format: Format, intents: readonly Intent[]): Prev
   return draft;
 }
 
-function perform(work: Work, intent: Intent): Step {
+export function perform(work: Work, intent: Intent): Step {
   const [, handle] = INTENTS.all.find(([kind]) => kind === intent.kind) ?? [];
   return handle ? handle(work, intent as never) : performOwn(work, intent as CoreIntent);
 }

@@ -1,11 +1,12 @@
 // The other files that a document names.
 import { asString, valueAt, type Path } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
-import { entriesOf } from './components/component';
+import { entriesOf, type Entries } from './components/component';
 import { nodesWithUserData } from './components/context';
 import { COMPONENTS } from './components/registry';
 import { isAbsolutePath, isRemotePath } from './files/assets';
 import { nodesUnder, type FileLink, type Format } from './nodes/format';
+import { overridesIn, pointerOf } from './nodes/instances';
 import { linkedAttributes } from './scene-format/external-content';
 
 /** A string in a document, and where it is. */
@@ -23,14 +24,29 @@ const UNLOADED_PATHS: readonly { path: Path; form: RegExp }[] = [
   { path: ['threeppAsset', 'path'], form: /\|/ },
 ];
 
+function linksAmong(entries: Entries) {
+  return COMPONENTS.all.flatMap(({ key, linkedFile, links, withoutFile = 'Play cannot run it' }) => {
+    const file = linkedFile?.(entries);
+    return file ? [{ entry: key, file, meanwhile: withoutFile }] : (links?.(entries) ?? []);
+  });
+}
+
 export function componentLinks(format: Format): FileLink[] {
-  return nodesWithUserData(format).flatMap((record) =>
-    COMPONENTS.all.flatMap(({ key, linkedFile, links, withoutFile = 'Play cannot run it' }) => {
-      const entries = entriesOf(format, record);
-      const file = linkedFile?.(entries);
-      const named = file ? [{ entry: key, file, meanwhile: withoutFile }] : (links?.(entries) ?? []);
-      return named.map(({ entry, ...link }) => ({ record, path: ['userData', entry], ...link }));
-    }),
+  const own = nodesWithUserData(format).flatMap((record) =>
+    linksAmong(entriesOf(format, record)).map(({ entry, ...link }) => ({ record, path: ['userData', entry], ...link })),
+  );
+  return [...own, ...(format.kind === 'scene' ? nodesUnder(format).flatMap(overriddenLinks) : [])];
+}
+
+/** The files that a prefab instance's overrides name. */
+function overriddenLinks(record: JsonRecord): FileLink[] {
+  if (record.value.threeppAsset === undefined) return [];
+  return overridesIn(record.value.threeppAsset).flatMap(([id, override]) =>
+    linksAmong((key) => override[pointerOf(['userData', key])] ?? undefined).map(({ entry, ...link }) => ({
+      record,
+      path: ['threeppAsset', 'overrides', id, pointerOf(['userData', entry])],
+      ...link,
+    })),
   );
 }
 

@@ -143,7 +143,7 @@ function pickedIntent(format, nodes, { kind, picks: [which, setting, value, dept
 }
 
 /** The edit, or nothing if it was refused. */
-export function perform(file, gesture) {
+export function perform(file, gesture, apply = applyIntents) {
   const { format } = file;
   const nodes = nodesUnder(format);
   const nodeAt = (n) => nodes[n % nodes.length];
@@ -153,7 +153,7 @@ export function perform(file, gesture) {
       return { ...intent, addable: format.addables[intent.addable % format.addables.length].id };
     if (!intent.nodes) return { ...intent, node: nodeAt(intent.node).handle };
     const handles = intent.nodes.map((n) => nodeAt(n).handle);
-    if (intent.kind === 'insert') return { kind: 'insert', content: copyOf(format, handles) };
+    if (intent.kind === 'insert') return { kind: 'insert', content: file.copyOf?.(handles) ?? copyOf(format, handles) };
     if (intent.kind !== 'move') return { ...intent, nodes: handles };
     const parent = format.kind === 'scene' ? nodeAt(intent.parent) : format.root;
     const siblings = format.childrenOf(parent);
@@ -161,7 +161,7 @@ export function perform(file, gesture) {
     return { ...intent, nodes: handles, parent: parent.handle, before };
   };
   try {
-    return applyIntents(file, gesture.map(resolve)).edit;
+    return apply(file, gesture.map(resolve)).edit;
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;

@@ -64,7 +64,7 @@ const FLAT: Splitter = {
 const RENDER: Splitter = { ...FLAT, join: (parts, versions) => FLAT.join(parts, versions) || undefined };
 
 /** Whether its flat string is of settings, in which the order of keys and the spelling of numbers mean nothing. */
-const holdsSettings = (entry: string): boolean =>
+export const holdsSettings = (entry: string): boolean =>
   entry === 'render' || entry === 'textParams' || (entry !== 'text' && findComponent(entry)?.fields !== undefined);
 
 /** A user's string that may only resemble a flat string, as Base64 can. It is split only if its keys are unchanged. */
@@ -74,7 +74,7 @@ const OWN_FLAT: Splitter = {
 };
 
 /** A script's fields may be text, such as the version 1.10. */
-const FIELD_KEYS = ['scriptFields', 'generatorFields'];
+export const FIELD_KEYS = ['scriptFields', 'generatorFields'];
 const FIELDS: Splitter = { ...FLAT, same: undefined };
 
 export function isFlat(value: Value): boolean {

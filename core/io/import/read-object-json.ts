@@ -8,16 +8,13 @@ import { sameInBothDialects } from '../../model/scene-format/common-dialect';
 import { instanceProblem, oversizedGeometries } from '../../model/scene-format/geometry-limits';
 import { migrateLegacy } from '../../model/scene-format/migrate-legacy';
 import { whyTooOld } from '../../model/scene-format/old-formats';
+import { asGroup } from '../../model/scene-format/scene-root';
 import { isThreeppFile } from '../../model/scene-format/threepp-numbers';
 import { currentGeometry, currentMaterial, currentTexture } from '../../scene/objects/dialects';
 import { withLinkedArrays } from './linked-arrays';
 import { findLinked } from './linked-files';
 import type { ModelFile } from './services';
 import { nodesIn, type RawDocument } from './tables';
-
-/** What only the root of a scene can use. */
-const OF_A_SCENE = /^(background|environment|fog)/;
-const SCENE_ENTRIES = ['editorView', 'editorFollow', 'render'];
 
 /** Works on the JSON itself, so that types and keys which three.js does not know come along. */
 export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
@@ -49,10 +46,7 @@ export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
     if (node.type !== 'Scene') continue;
     if (node.background !== undefined || node.environment || node.fog)
       warn('Its background, environment and fog are left out.');
-    for (const key in node) if (OF_A_SCENE.test(key)) delete node[key];
-    for (const key of SCENE_ENTRIES) delete asObject(node.userData)[key];
-    if (!Object.keys(asObject(node.userData)).length) delete node.userData;
-    node.type = 'Group';
+    asGroup(node);
   }
   return { json };
 }

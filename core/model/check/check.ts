@@ -9,6 +9,8 @@ import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../files/as
 import type { OpenFile } from '../formats/open';
 import { componentLinks } from '../links';
 import { innermostNode, labelOf, warningAt, type Diagnostic, type Format } from '../nodes/format';
+import { instanceMarkOf } from '../nodes/instances';
+import { ancestry } from '../nodes/placement';
 import { findProject } from '../world-format/project';
 import { contentDiagnostics } from './content-diagnostics';
 import type { Problem } from './problem';
@@ -18,22 +20,30 @@ import { stockDiagnostics } from './stock-diagnostics';
 
 const MAX_PROBLEMS = 1000;
 
+/** A scene with its prefab instances expanded. A stored record has the same handle in it. */
+export interface Expanded {
+  format: Format;
+  diagnostics(): Diagnostic[];
+}
+
 /** Everything that is wrong with a readable file. It runs none of the file's code. */
-export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetSource): Promise<Problem[]> {
+export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetSource, expanded?: Expanded): Promise<Problem[]> {
   const { format, document } = file;
+  const view = expanded?.format ?? format;
   const tooNew = format.whyReadOnly?.();
   if (tooNew) {
     const [range] = locatePaths(document.utf8(), [['schemaVersion']]);
     return [{ severity: 'error', message: tooNew, range: range! }];
   }
   const fromOtherFiles = [
-    ...(await missingFiles(format, assets)),
+    ...(await missingFiles(view, assets)),
     ...(await projectDiagnostics(format, assets)),
-    ...(await scriptFileDiagnostics(format, assets)),
+    ...(await scriptFileDiagnostics(view, assets)),
   ];
   // No `await` follows, so all positions come from one state of the document.
   const fromSchema = new Set(schemaDiagnostics(format, schemas));
-  const diagnostics = [...fromSchema, ...contentDiagnostics(format), ...stockDiagnostics(format), ...fromOtherFiles]
+  const ofView = [...contentDiagnostics(view), ...(expanded?.diagnostics() ?? []), ...fromOtherFiles];
+  const diagnostics = [...fromSchema, ...(expanded ? inStoredFile(format, view, ofView) : ofView), ...stockDiagnostics(format)]
     .filter(({ record }) => format.tree.find(record.handle) === record)
     .sort((a, b) => a.severity.localeCompare(b.severity))
     .slice(0, MAX_PROBLEMS);
@@ -49,8 +59,25 @@ export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetS
       node: format.isNode(diagnostic.record) ? labelOf(format, diagnostic.record) : undefined,
       fromSchema: fromSchema.has(diagnostic),
       missingFile: diagnostic.missingFile,
+      lostOverride: diagnostic.lostOverride,
     }))
     .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.column - b.range.start.column);
+}
+
+/** What is wrong inside a prefab is reported once, at its first instance. */
+function inStoredFile(format: Format, view: Format, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const told = new Set<string>();
+  return diagnostics.flatMap((diagnostic) => {
+    const { record, severity } = diagnostic;
+    if (view.tree.find(record.handle) !== record) return [];
+    const own = format.tree.find(record.handle);
+    if (own) return { ...diagnostic, record: own };
+    const instance = view.isNode(record) ? ancestry(view, record).find(({ handle }) => format.tree.find(handle)) : undefined;
+    const source = instance && instanceMarkOf(instance.value)?.path;
+    const message = `In ${source ?? 'a prefab'}: ${diagnostic.message}`;
+    if (told.size === told.add(message).size) return [];
+    return { severity, message, record: format.tree.find((instance ?? view.root).handle)!, path: ['threeppAsset'] };
+  });
 }
 
 export function schemaDiagnostics(format: Format, schemas: Schemas): Diagnostic[] {

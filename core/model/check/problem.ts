@@ -11,6 +11,7 @@ export interface Problem {
   fromSchema?: boolean;
   /** As for a `Diagnostic`. */
   missingFile?: string;
+  lostOverride?: string;
 }
 
 export function problemOf(error: UnreadableError): Problem {

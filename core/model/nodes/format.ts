@@ -50,6 +50,8 @@ export interface Diagnostic extends Place {
   message: string;
   /** The link, as it is stored, if the trouble is that it leads to no file. */
   missingFile?: string;
+  /** The id of a prefab instance, if the trouble is an override whose node is gone. */
+  lostOverride?: string;
 }
 
 const diagnostic =

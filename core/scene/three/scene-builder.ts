@@ -15,6 +15,7 @@ import { asList, asNumber, asObject, asString, type Json, type JsonObject } from
 import type { Effect } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { labelOf, type Node } from '../../model/nodes/format';
+import { instanceMarkOf, OVERRIDDEN, PART, PLACE } from '../../model/nodes/instances';
 import { readRender } from '../../model/render';
 import { isLegacyFile, modernNode, modernType } from '../../model/scene-format/entries';
 import { instanceProblem } from '../../model/scene-format/geometry-limits';
@@ -30,7 +31,7 @@ import { Resources } from './resources';
 import { bindSkeleton } from './skins';
 
 /** Keys of a node that its own object does not depend on. */
-const NOT_DRAWN = new Set([...TRANSFORM_KEYS, 'name', 'userData', 'children']);
+const NOT_DRAWN = new Set([...TRANSFORM_KEYS, 'name', 'userData', 'children', PART, OVERRIDDEN, PLACE]);
 
 const NOT_PARSED = new Set([
   ...NOT_DRAWN,
@@ -106,6 +107,8 @@ export class SceneBuilder implements Builder {
     const object = this.parse(node, isUnknown ? { visible: value.visible } : json);
     const { path, nodes } = asObject(value.threeppAsset);
     if (asString(path)) object.add(new Group().add(this.linkedModel(node, asString(path), nodes)));
+    const error = instanceMarkOf(value)?.error;
+    if (error) object.add(asMissingShape(placeholderBox(), error));
     if (isPackStub(value)) {
       object.add(asMissingShape(placeholderBox(), 'It is a pack stub, whose model is not in the file. Import that.'));
       this.packStubs.add(node);

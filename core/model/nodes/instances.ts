@@ -1,0 +1,74 @@
+// How a scene stores its prefab instances, and how an expanded scene marks what they bring. See core/prefabs/README.md.
+import { exactMember, withExactNumbers } from '../../document/exact-numbers';
+import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
+
+/** On an expanded instance, in place of its `threeppAsset`. */
+export const INSTANCE = 'prefabInstance';
+/** On a node that an instance has brought: its id in each source, from the outermost inward. */
+export const PART = 'prefabPart';
+/** On a part: the pointers of the fields that the document overrides. */
+export const OVERRIDDEN = 'prefabOverrides';
+/** On a table entry that an instance has brought: its uuid in the file that stores it. */
+export const ORIGIN = 'prefabEntry';
+/** Stored on a child of an instance: the ids of the parts that it goes under and before. */
+export const PLACE = 'prefabPlace';
+
+export const NODE_MARKS = [INSTANCE, PART, OVERRIDDEN];
+
+/** An override that cannot be applied. Without a pointer, its whole node is gone. */
+export type LostOverride = { id: string; name: string; pointer?: string };
+
+export type InstanceMark = {
+  path: string;
+  removed?: { id: string; name: string }[];
+  lost?: LostOverride[];
+  /** The stored link, while the source is not expanded. */
+  link?: JsonObject;
+  /** Why it cannot be expanded. */
+  error?: string;
+};
+
+export const instanceMarkOf = (node: JsonObject): InstanceMark | undefined =>
+  isObject(node[INSTANCE]) ? (node[INSTANCE] as InstanceMark) : undefined;
+
+export const isPart = (node: JsonObject): boolean => node[PART] !== undefined;
+
+/** An id in a mark starts with `#`, so that nothing takes it for a reference. */
+export const markedId = (id: string): string => `#${id}`;
+export const unmarkedId = (marked: Json | undefined): string => asString(marked).slice(1);
+
+export const sourceIdsOf = (node: JsonObject): string[] => asList(node[PART]).map(unmarkedId);
+
+/** The path of the scene that a stored node links to, or an empty one. */
+export function prefabLinkOf({ threeppAsset }: JsonObject): string {
+  const path = threeppAsset === undefined ? '' : asString(asObject(threeppAsset).path);
+  return /^[^|]*\.json$/i.test(path) ? path : '';
+}
+
+/** By the id of a source's node. */
+export const overridesIn = (link: Json | undefined): [id: string, override: JsonObject][] =>
+  Object.entries(asObject(asObject(link).overrides)).map(([id, override]) => [id, asObject(override)]);
+
+/** A field's key in an override is a JSON Pointer, which may go on into a flat string, a matrix or a table entry. */
+export const pointerOf = (steps: readonly string[]): string =>
+  steps.map((step) => `/${step.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+
+export const stepsOf = (pointer: string): string[] =>
+  pointer
+    .split('/')
+    .slice(1)
+    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+
+/** Null stands for a field that is taken away. */
+export type Field = [pointer: string, value: Json];
+
+export const fieldsIn = (override: JsonObject): Field[] =>
+  Object.entries(override).flatMap(([pointer, value]): Field[] => {
+    if (!pointer.startsWith('/') || value === undefined) return [];
+    const isUserData = pointer.startsWith('/userData');
+    return [[pointer, isUserData ? withExactNumbers(exactMember(override, pointer)!, ['userData']) : value]];
+  });
+
+/** Whether one is the other, or leads into it. */
+export const pointersOverlap = (a: string, b: string): boolean =>
+  `${a}/`.startsWith(`${b}/`) || `${b}/`.startsWith(`${a}/`);

@@ -1,0 +1,156 @@
+import type { Draft } from '../document/draft';
+import { patchesOf, type Edit, type Patch } from '../document/edit';
+import type { Handle, JsonRecord } from '../document/record-tree';
+import { ValueDraft } from '../document/value-draft';
+import { UserError } from '../errors';
+import type { AssetSource } from '../model/files/assets';
+import type { OpenFile } from '../model/formats/open';
+import { applyIntents, perform, type Intent, type Outcome } from '../model/intents';
+import { nodesUnder, type Format, type Node } from '../model/nodes/format';
+import { prefabLinkOf } from '../model/nodes/instances';
+import { SceneFormat } from '../model/scene-format/scene-format';
+import type { Library } from '../model/world-format/library';
+import { changeLinks, isLinkIntent, linksOfIntents } from './link-intents';
+import { LiveView } from './live-view';
+import { changePrefabs, isPrefabIntent } from './prefab-intents';
+import { Rehearsal } from './rehearsal';
+import { Sources } from './sources';
+import { store } from './store';
+import { storedCopy } from './stored-copy';
+import { copyOf } from '../model/structure';
+import type { JsonObject } from '../document/json';
+
+const performAny: typeof perform = (work, intent) => (isPrefabIntent(intent) ? changePrefabs(work, intent) : perform(work, intent));
+
+/**
+ * An open file, with its prefab instances expanded. Edits address the expanded nodes, and only ever change the stored file.
+ * Each method that changes something returns the patches that do the same to a copy of `format`.
+ */
+export class ExpandedFile {
+  /** The stored nodes that link to a scene. */
+  private readonly linkNodes = new Set<Node>();
+  private live: LiveView | undefined;
+  private current = new Sources();
+
+  constructor(readonly stored: OpenFile) {
+    const { format } = stored;
+    if (!(format instanceof SceneFormat)) return;
+    const review = (node: JsonRecord) => this.linkNodes[format.isNode(node) && prefabLinkOf(node.value) ? 'add' : 'delete'](node);
+    for (const node of nodesUnder(format)) if (node.value.threeppAsset) review(node);
+    format.tree.observe(({ target, added, removed }) => {
+      for (const node of removed) this.linkNodes.delete(node);
+      for (const node of [target, ...added]) review(node);
+    });
+  }
+
+  static async open(stored: OpenFile, assets: AssetSource): Promise<ExpandedFile> {
+    const file = new ExpandedFile(stored);
+    await file.prepare([], assets);
+    return file;
+  }
+
+  /** The stored format itself, until the file has had an instance. It is expanded on first need. */
+  get format(): Format {
+    const { format } = this.stored;
+    if (this.linkNodes.size) this.live ??= new LiveView(format as SceneFormat, this.linkNodes, this.current);
+    return this.live?.format ?? format;
+  }
+
+  get sources(): Sources {
+    return this.current;
+  }
+
+  /** Of the file's own instances. */
+  get links(): string[] {
+    return [...new Set([...this.linkNodes].map(({ value }) => prefabLinkOf(value)))];
+  }
+
+  /** What Copy puts on the clipboard. */
+  copyOf(handles: readonly Handle[]): JsonObject {
+    const content = copyOf(this.format, handles);
+    return this.live ? storedCopy(content, this.current) : content;
+  }
+
+  /** An instance whose source has not been read is empty until it is. */
+  useSources(sources: Sources): Patch[] {
+    if (sources === this.current) return [];
+    this.current = sources;
+    if (!this.live) return [];
+    this.live.sources = sources;
+    return this.live.follow([]);
+  }
+
+  /** Reads the sources that the file and these intents need. */
+  async prepare(intents: readonly Intent[], assets: AssetSource): Promise<Patch[]> {
+    return this.useSources(await this.current.including([...this.links, ...linksOfIntents(intents)], assets));
+  }
+
+  /** Call it with each edit that has been applied to `stored` by another way, such as an undo. */
+  follow(edit: Edit, before: Format): Patch[] {
+    if (before === this.stored.format && !this.linkNodes.size) return patchesOf(edit);
+    this.live ??= new LiveView(this.stored.format as SceneFormat, this.linkNodes, this.current, edit.changes);
+    return edit.changes.length ? this.live.follow(edit.changes) : [];
+  }
+
+  /** Applies an edit of the stored file again, or its inverse. */
+  apply(edit: Edit): Patch[] {
+    const before = this.format;
+    this.stored.document.apply(edit);
+    return this.follow(edit, before);
+  }
+
+  /** As `applyIntents`. */
+  edit(intents: readonly Intent[], library?: Library): Outcome & { patches: Patch[] } {
+    const { format, live, stored } = this;
+    if (intents.some(isLinkIntent)) {
+      if (!live) throw new UserError('That node is no prefab instance.');
+      const outcome = changeLinks(stored, live, intents.filter(isLinkIntent));
+      return { ...outcome, patches: this.follow(outcome.edit, format) };
+    }
+    if (!live) {
+      const outcome = applyIntents(stored, intents, library, performAny);
+      return { ...outcome, patches: this.follow(outcome.edit, format) };
+    }
+    const subjects = intents.flatMap((intent) => ('nodes' in intent ? intent.nodes : 'node' in intent ? [intent.node] : []));
+    let [patches, made] = [[] as Patch[], new Map<Handle, Handle>()];
+    const edit = (label: string, write: (draft: Draft) => void, willChange?: (record: JsonRecord) => void): Edit => {
+      const result = this.rehearse(live, label, write, subjects, willChange);
+      ({ patches, made } = result);
+      return result.edit;
+    };
+    const outcome = applyIntents({ format, document: { edit } }, intents, library, performAny);
+    const added = outcome.added.map((handle) => made.get(handle) ?? handle).filter((handle) => format.tree.find(handle));
+    return { ...outcome, added, patches };
+  }
+
+  /** As `JsonDocument.edit`, for `format`. */
+  write(label: string, write: (draft: Draft) => void, subjects: readonly Handle[]): { edit: Edit; patches: Patch[] } {
+    const { format, live } = this;
+    if (live) return this.rehearse(live, label, write, subjects);
+    const edit = this.stored.document.edit(label, write);
+    return { edit, patches: this.follow(edit, format) };
+  }
+
+  private rehearse(live: LiveView, label: string, write: (draft: Draft) => void, subjects: readonly Handle[], willChange?: (record: JsonRecord) => void) {
+    const [{ tree }, { format, document }] = [live.format, this.stored];
+    tree.reserveHandlesBelow(format.tree.firstFreeHandle);
+    const rehearsal = new Rehearsal(live.format, willChange);
+    let [edit, made] = [{ label, changes: [] } as Edit, new Map<Handle, Handle>()];
+    const hints = () => rehearsal.patches.filter(({ hint }) => hint).map((patch) => ({ ...patch, target: made.get(patch.target) ?? patch.target }));
+    try {
+      write(rehearsal);
+      format.tree.reserveHandlesBelow(tree.firstFreeHandle);
+      edit = document.edit(label, (draft) => {
+        made = store(live, rehearsal, subjects, format as SceneFormat, draft);
+        for (const { target, path, hint } of hints()) if (format.tree.find(target)) draft.setHint(format.tree.find(target)!, path, hint!);
+      });
+    } finally {
+      rehearsal.takeBack();
+    }
+    const patches = edit.changes.length ? live.follow(edit.changes) : [];
+    // A part's hint is in no edit. One that outlasts an undo only chooses among equal readings.
+    const draft = new ValueDraft(tree);
+    for (const { target, path, hint } of hints()) if (tree.find(target)) draft.setHint(tree.find(target)!, path, hint!);
+    return { edit, made, patches: [...patches, ...draft.patches] };
+  }
+}
