@@ -1,10 +1,11 @@
 import { UnreadableError } from '../core/document/unreadable';
 import { UserError } from '../core/errors';
-import { checkFile } from '../core/model/check/check';
 import { problemOf, type Problem } from '../core/model/check/problem';
 import type { Schemas } from '../core/model/check/schema-errors';
 import { openFile, type OpenFile } from '../core/model/formats/open';
 import { assetsBeside } from '../core/node/disk-assets';
+import { checkExpanded } from '../core/prefabs/check';
+import { ExpandedFile } from '../core/prefabs/expanded-file';
 import { parseArguments, printable, readBytes, SWITCH, UsageError, type Command } from '../kit/cli/command';
 import { FILE_CHECKERS } from '../kit/cli/extension-points';
 import { ownSchemas } from '../kit/cli/schemas';
@@ -71,5 +72,5 @@ async function checkAnyFile(file: string, bytes: Uint8Array, schemas: Schemas): 
     }
     throw error;
   }
-  return checkFile(opened, schemas, assetsBeside(file));
+  return checkExpanded(await ExpandedFile.open(opened, assetsBeside(file)), schemas, assetsBeside(file));
 }

@@ -3,9 +3,14 @@ import { diff, type Comparison } from '../core/compare/diff/diff';
 import { jsonReport, markdownReport, textReport } from '../core/compare/diff/report';
 import { stringifyExact } from '../core/document/exact-numbers';
 import { isLfsPointer } from '../core/document/parse';
+import { UserError } from '../core/errors';
+import type { AssetSource } from '../core/model/files/assets';
 import { readVersion } from '../core/model/formats/open';
 import type { Format } from '../core/model/nodes/format';
+import { assetsBeside } from '../core/node/disk-assets';
 import { Repository } from '../core/node/git';
+import { expandFormat } from '../core/prefabs/expand';
+import { linksIn } from '../core/prefabs/sources';
 import { about, parseArguments, printable, readBytes, SWITCH, UsageError, type Command } from '../kit/cli/command';
 
 /** How git names the side that a new or a deleted file lacks. */
@@ -28,6 +33,22 @@ export async function versionAt(file: string, name = file): Promise<Format | und
   return isNoFile(file) ? undefined : about(name, async () => readVersion(await readContent(file)));
 }
 
+/** Both with their prefabs expanded, unless one of those cannot be read. Overrides are then compared as they are stored. */
+export async function expandedPair(
+  versions: (Format | undefined)[],
+  assets: AssetSource[],
+): Promise<(Format | undefined)[]> {
+  try {
+    const expanded = await Promise.all(versions.map(async (format, i) => format && expandFormat(format, assets[i]!)));
+    return expanded.some((format) => format?.kind === 'scene' && linksIn(format.tree.root.value).length)
+      ? versions
+      : expanded;
+  } catch (error) {
+    if (error instanceof UserError) return versions;
+    throw error;
+  }
+}
+
 export function printLines(lines: string[]): void {
   if (lines.length) console.log(printable(lines.join('\n')));
 }
@@ -48,7 +69,13 @@ Either may be /dev/null. Exits with 0 if they are the same, 1 if they differ, an
     if (!old || !file || positionals.length > 2 || (isNoFile(old) && isNoFile(file)))
       throw new UsageError('Name two files.');
     if (values.json && values.markdown) throw new UsageError('Choose --json or --markdown, and not both.');
-    const [before, after] = [await versionAt(old), await versionAt(file)];
+    // A copy that git has written elsewhere has no prefabs beside it, and borrows those of the other file.
+    const beside = (own: string, other: string): AssetSource => {
+      const [first, second] = [assetsBeside(own), assetsBeside(other)];
+      return { ...first, read: (link) => first.read(link).catch(() => second.read(link)) };
+    };
+    const versions = [await versionAt(old), await versionAt(file)];
+    const [before, after] = await expandedPair(versions, [beside(old, file), beside(file, old)]);
     const comparison: Comparison = await about(`${old} and ${file}`, () => diff(before, after));
     if (values.json) console.log(stringifyExact(jsonReport(comparison)));
     else if (values.markdown) printLines(markdownReport(comparison, after ? file : old));

@@ -1,10 +1,11 @@
 import { openFile, SCENE_NAME } from '../core/model/formats/open';
 import { EXPORTED_SCENE, GLB } from '../core/model/output-kinds';
 import { Inputs } from '../core/node/inputs';
-import { allowlistAround } from '../kit/cli/allowlists';
+import { allowlistAround, explainRefusal } from '../kit/cli/allowlists';
 import { about, OUTPUT, parseArguments, readBytes, SWITCH, TEXTS, UsageError, type Command } from '../kit/cli/command';
 import { writeGlb, writeScene } from '../kit/cli/converting';
 import { findNode } from '../core/model/nodes/find-node';
+import { expandFormat } from '../core/prefabs/expand';
 import { checkOutput } from '../kit/cli/outputs';
 
 export const exportCommand: Command = {
@@ -36,12 +37,13 @@ Writes a scene, world or prefab as one file, and warns of what is left out.
       throw new UsageError('-o takes a file name that ends in .glb or .scene.json.');
     if (asScene && isCompressed) throw new UsageError('--compress is for a GLB. Give -o a name that ends in .glb.');
     if (wanted?.includes('')) throw new UsageError('--node takes the name or id of a node.');
-    const { format, nodes } = await about(file, async () => {
-      const { format } = openFile(await readBytes(file));
-      return { format, nodes: wanted?.map((name) => findNode(format, name)) };
-    });
+    const stored = await about(file, async () => openFile(await readBytes(file)).format);
     const allowlist = await allowlistAround(file, allow);
     const inputs = new Inputs([file]);
+    const { format, nodes } = await about(file, async () => {
+      const format = await allowlist.around(expandFormat(stored, inputs.assetsBeside(file, allowlist)), explainRefusal);
+      return { format, nodes: wanted?.map((name) => findNode(format, name)) };
+    });
     await inputs.addUsedBy(format, file);
     await checkOutput(output, asScene ? EXPORTED_SCENE : GLB, inputs);
     await (asScene ? writeScene : writeGlb)(format, file, output, { inputs, nodes, allowlist, isCompressed });

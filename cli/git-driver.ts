@@ -8,11 +8,15 @@ import { diff } from '../core/compare/diff/diff';
 import { textReport } from '../core/compare/diff/report';
 import { UnreadableError } from '../core/document/unreadable';
 import { messageOf } from '../core/errors';
+import type { AssetSource } from '../core/model/files/assets';
 import { readVersion } from '../core/model/formats/open';
-import { Repository } from '../core/node/git';
+import { assetsBeside } from '../core/node/disk-assets';
+import { INDEX, Repository } from '../core/node/git';
+import { assetsInVersion } from '../core/node/git-assets';
+import { linksIn } from '../core/prefabs/sources';
 import { printable } from '../kit/cli/command';
 import '../registry/model';
-import { printLines, readContent, versionAt } from './diff';
+import { expandedPair, printLines, readContent, versionAt } from './diff';
 import { printPatch, type DiffSide } from './git-patch';
 import { mergeFiles, type Sides } from './merge';
 
@@ -44,11 +48,32 @@ async function showDiff([name = '', ...rest]: string[]): Promise<number> {
   return 0;
 }
 
+/**
+ * The prefabs that went with a version. Git names only the blob, so this looks for where that is. Both sides use the new
+ * side's, because a change to a prefab is listed under its own file.
+ */
+async function assetsOfSide({ name, file, blob }: DiffSide): Promise<AssetSource | undefined> {
+  const onDisk = assetsBeside(name);
+  if (path.resolve(file) === path.resolve(name) || /^0+$/.test(blob)) return onDisk;
+  const repository = await Repository.around(process.cwd());
+  const commits = await repository?.ask('log', '--all', '--reverse', '--format=%H', `--find-object=${blob}`);
+  for (const version of [...(commits?.split('\n').filter(Boolean) ?? []), INDEX])
+    if ((await repository?.blobOf(version, name)) === blob)
+      return assetsInVersion(repository!, version, path.resolve(name), onDisk);
+  return undefined;
+}
+
 async function showByNode(old: DiffSide, current: DiffSide): Promise<boolean> {
   const title = current.name === old.name ? old.name : `${old.name} → ${current.name}`;
   try {
-    const before = await versionAt(old.file, `${old.name} (old)`);
-    const comparison = diff(before, await versionAt(current.file, `${current.name} (new)`));
+    const versions = [
+      await versionAt(old.file, `${old.name} (old)`),
+      await versionAt(current.file, `${current.name} (new)`),
+    ];
+    const hasPrefabs = versions.some((format) => format?.kind === 'scene' && linksIn(format.tree.root.value).length);
+    const assets = hasPrefabs && versions[1] && old.name === current.name ? await assetsOfSide(current) : undefined;
+    const [before, after] = assets ? await expandedPair(versions, [assets, assets]) : versions;
+    const comparison = diff(before, after);
     const lines = [...textReport(comparison), ...comparison.notes];
     if (!lines.length) lines.push('Only its formatting, name or mode has changed.');
     printLines([title, ...lines.map((line) => `  ${line}`), '']);

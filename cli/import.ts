@@ -5,12 +5,13 @@ import type { ImportOptions } from '../core/io/import/document-readers';
 import { isGltfName, MODEL_EXTENSIONS } from '../core/model/files/asset-kinds';
 import { kindByName, openFile, presentFile, type OpenFile } from '../core/model/formats/open';
 import { newFile } from '../core/model/formats/starters';
-import { applyIntents } from '../core/model/intents';
 import { findNode } from '../core/model/nodes/find-node';
 import { GLB } from '../core/model/output-kinds';
 import { placement } from '../core/model/scene-format/primitives';
 import { importModel } from '../core/node/converter';
+import { assetsBeside } from '../core/node/disk-assets';
 import { Inputs } from '../core/node/inputs';
+import { ExpandedFile } from '../core/prefabs/expanded-file';
 import { addToFile, PLACE_FLAGS, PLACE_USAGE, pointOf } from '../kit/cli/adding';
 import { allowlistAround, explainRefusal } from '../kit/cli/allowlists';
 import { about, DIST, OUTPUT, parseArguments, SWITCH, TEXT, TEXTS, UsageError, type Command } from '../kit/cli/command';
@@ -92,10 +93,11 @@ ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
         throw new UsageError('--at and --parent are for a new node. Move this one with "scenewright set".');
       if (!target && !isPlaced) return newFile(sceneAround(content));
       const scene = target ?? openFile(newFile({ metadata: content.metadata, object: rootFor(content) }));
-      ({ notes } = await about(output, () => {
-        const parent = values.parent === undefined ? undefined : findNode(scene.format, values.parent).handle;
+      ({ notes } = await about(output, async () => {
+        const expanded = await ExpandedFile.open(scene, assetsBeside(output));
+        const parent = values.parent === undefined ? undefined : findNode(expanded.format, values.parent).handle;
         const edit = intent ?? { kind: 'insert', content };
-        return applyIntents(scene, [isPlaced && edit.kind === 'insert' ? { ...edit, at, parent } : edit]);
+        return expanded.edit([isPlaced && edit.kind === 'insert' ? { ...edit, at, parent } : edit]);
       }));
       return scene.document.bytes();
     });

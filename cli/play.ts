@@ -1,7 +1,10 @@
+import { toUtf8 } from '../core/document/bytes';
 import { parseFile } from '../core/document/parse';
 import { messageOf } from '../core/errors';
 import { schemaDiagnostics } from '../core/model/check/check';
 import { presentFile } from '../core/model/formats/open';
+import { assetsBeside } from '../core/node/disk-assets';
+import { expandFormat } from '../core/prefabs/expand';
 import type { PlayStats } from '../core/runtime/context/protocol';
 import { about, printable, readBytes, type Command } from '../kit/cli/command';
 import { printWarnings } from '../kit/cli/converting';
@@ -39,11 +42,21 @@ export const play: Command = {
     try {
       await about(file, async () => {
         const bytes = await readBytes(file);
-        const format = presentFile(parseFile(bytes).value);
-        const diagnostics = schemaDiagnostics(format, await ownSchemas());
-        const warnings = diagnostics.filter(({ record }) => format.isNode(record)).map(({ message }) => message);
+        const stored = presentFile(parseFile(bytes).value);
+        const format = await expandFormat(stored, assetsBeside(file));
+        const diagnostics = schemaDiagnostics(stored, await ownSchemas());
+        const warnings = diagnostics.filter(({ record }) => stored.isNode(record)).map(({ message }) => message);
         printWarnings(file, warnings);
-        const folder = record ? new RecordFolder(record, await runIdOf(bytes, format, options)) : undefined;
+        const folder = record
+          ? new RecordFolder(
+              record,
+              await runIdOf(
+                format === stored ? bytes : toUtf8(JSON.stringify(format.tree.root.value)),
+                format,
+                options,
+              ),
+            )
+          : undefined;
         if (!run.count)
           printWarnings(file, [`Shard ${shard.index}/${shard.count} has none of the ${options.episodes} episode(s).`]);
         for await (const episode of run.play(format.tree.root.value, folder)) {

@@ -1,11 +1,11 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { parseFile } from '../core/document/parse';
 import { UserError } from '../core/errors';
-import { presentFile } from '../core/model/formats/open';
+import { readVersion } from '../core/model/formats/open';
 import type { Format } from '../core/model/nodes/format';
 import { PNG } from '../core/model/output-kinds';
 import { Inputs } from '../core/node/inputs';
+import { expandFormat } from '../core/prefabs/expand';
 import { FIXED_STEP, framesIn } from '../core/runtime/context/clock';
 import { about, DIST, readBytes, type Command } from '../kit/cli/command';
 import { printWarnings } from '../kit/cli/converting';
@@ -29,8 +29,10 @@ export const screenshot: Command = {
   async run(args) {
     const options = readScreenshotOptions(args);
     const { file, shots, size } = options;
-    const format = await about(file, async () => presentFile(parseFile(await readBytes(file)).value));
     const inputs = new Inputs([file]);
+    const format = await about(file, async () =>
+      expandFormat(readVersion(await readBytes(file)), inputs.assetsBeside(file)),
+    );
     await inputs.addUsedBy(format, file);
     await checkOutputs(shots, inputs);
     const studio = await Studio.open(DIST, options.browser);

@@ -1,10 +1,9 @@
-import { openFile, type OpenFile } from '../core/model/formats/open';
-import { applyIntents } from '../core/model/intents';
-import { entitiesToMeasure } from '../core/model/measured-entities';
+import { openFile } from '../core/model/formats/open';
 import { findNode } from '../core/model/nodes/find-node';
 import { nodeFor } from '../core/model/nodes/format';
 import { Library } from '../core/model/world-format/library';
 import { assetsBeside } from '../core/node/disk-assets';
+import { ExpandedFile } from '../core/prefabs/expanded-file';
 import { about, OUTPUT, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
 import { printWarnings } from '../kit/cli/converting';
 import { splitAssignment } from '../kit/cli/flag-values';
@@ -14,7 +13,8 @@ import { inOrderOfEffect, intentsFor } from './assignments';
 export const set: Command = {
   usage: `Usage: scenewright set FILE NODE KEY=VALUE... [-o OUT]
 
-Changes one node and leaves every other byte alone. NODE is a name or an id.
+Changes one node and leaves every other byte alone. NODE is a name, an id, or a path
+into a prefab instance such as West/Crate, where a change is an override.
 Either every assignment is made or none is.
 
   name=Crate             visible=false
@@ -54,9 +54,9 @@ In a world or a prefab, also:
     let notes: string[] = [];
     await writeDocument({ from: file, to: values.output }, (current) =>
       about(file, async () => {
-        const opened = openFile(current ?? (await readBytes(file)));
+        const opened = await ExpandedFile.open(openFile(current ?? (await readBytes(file))), assetsBeside(file));
         notes = await assign(opened, file, wanted, assignments);
-        return opened.document.bytes();
+        return opened.stored.document.bytes();
       }),
     );
     printWarnings(file, notes);
@@ -65,14 +65,13 @@ In a world or a prefab, also:
 };
 
 /** @returns The consequences that the user may not expect. */
-async function assign(opened: OpenFile, file: string, wanted: string, assignments: string[]): Promise<string[]> {
+async function assign(opened: ExpandedFile, file: string, wanted: string, assignments: string[]): Promise<string[]> {
   const [{ format }, assets] = [opened, assetsBeside(file)];
   const [{ handle }, library, notes] = [findNode(format, wanted), new Library(assets), [] as string[]];
   // One at a time, because an assignment may depend on the one before.
   for (const assignment of inOrderOfEffect(assignments, (each) => each.split('=')[0]!)) {
     const intents = await intentsFor({ ...splitAssignment(assignment), format, node: nodeFor(format, handle), assets });
-    if (format.kind === 'prefab') await library.read(entitiesToMeasure(format, intents));
-    notes.push(...applyIntents(opened, intents, library).notes);
+    notes.push(...(await opened.editPrepared(intents, assets, library)).notes);
   }
   return notes;
 }

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { checkFile } from '../core/model/check/check';
 import { problemOf, type Problem } from '../core/model/check/problem';
 import type { Schemas } from '../core/model/check/schema-errors';
 import { checkOnThread, isLarge } from '../core/node/converter';
 import { readSchemas } from '../core/node/schemas';
+import { checkExpanded } from '../core/prefabs/check';
 import { PROBLEM_FIXES } from '../kit/host/extension-points';
 import { showFailure } from '../kit/host/messages';
 import { distOf } from '../kit/host/page';
@@ -11,7 +11,6 @@ import type { SceneDocument } from '../kit/host/scene-document';
 import { hasTextTab } from '../kit/host/text-view';
 import { OWN_NAME } from '../kit/host/untitled';
 import { whenQuiet } from '../kit/host/when-quiet';
-import { assetsOf } from '../kit/host/workspace-files';
 
 /** Lists what is wrong with each open document in the Problems panel. */
 export class Problems {
@@ -52,13 +51,15 @@ export class Problems {
   }
 
   private async problemsOf(
-    { file, unreadable, uri, isReadOnly }: SceneDocument,
+    { expanded: file, unreadable, prefabs, isReadOnly }: SceneDocument,
     signal: AbortSignal,
   ): Promise<Problem[]> {
     if (isReadOnly || !file) return unreadable?.kind === 'broken' && !isReadOnly ? [problemOf(unreadable)] : [];
     this.schemas ??= readSchemas(this.context.asAbsolutePath('schemas'));
-    const [schemas, assets, dist] = [await this.schemas, assetsOf(uri), distOf(this.context).fsPath];
-    return isLarge(file) ? checkOnThread(file, schemas, { assets, dist, signal }) : checkFile(file, schemas, assets);
+    const [schemas, assets, dist] = [await this.schemas, prefabs.assets, distOf(this.context).fsPath];
+    return isLarge({ ...file.stored, format: file.format })
+      ? checkOnThread(file.stored, schemas, { assets, dist, signal })
+      : checkExpanded(file, schemas, assets);
   }
 }
 

@@ -75,6 +75,8 @@ export interface HostCalls {
   /** Changes come back as `linksChanged`. */
   watch(links: string[]): void;
   openScene(link: string): void;
+  /** Fails, and says why, unless the scene can have an instance of that file. */
+  canInstantiate(link: string): true;
   /**
    * @returns The model without its images and clips, for the page to measure. The host keeps the whole.
    * `link`, if the user would rather link it.

@@ -10,6 +10,7 @@ import linksFeature from '../features/links/editor';
 import lodFeature from '../features/lod/editor';
 import packsFeature from '../features/packs/editor';
 import physicsFeature from '../features/physics/editor';
+import prefabFeature from '../features/prefab/editor';
 import robotFeature from '../features/robot/editor';
 import scriptFeature from '../features/script/editor';
 import sensorFeature from '../features/sensor/editor';
@@ -29,6 +30,7 @@ installFeatures('editor', [
   lodFeature,
   packsFeature,
   physicsFeature,
+  prefabFeature,
   robotFeature,
   scriptFeature,
   sensorFeature,

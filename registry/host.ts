@@ -6,6 +6,7 @@ import generatorFeature from '../features/generator/host';
 import linksFeature from '../features/links/host';
 import lodFeature from '../features/lod/host';
 import packsFeature from '../features/packs/host';
+import prefabFeature from '../features/prefab/host';
 import robotFeature from '../features/robot/host';
 import scriptFeature from '../features/script/host';
 import sensorFeature from '../features/sensor/host';
@@ -18,6 +19,7 @@ installFeatures('host', [
   linksFeature,
   lodFeature,
   packsFeature,
+  prefabFeature,
   robotFeature,
   scriptFeature,
   sensorFeature,

@@ -1,6 +1,7 @@
 import { Box3, Group } from 'three';
 import type { JsonObject } from '../core/document/json';
 import { presentFile } from '../core/model/formats/open';
+import { expandFile } from '../core/prefabs/expand';
 import type { BuildServices } from '../core/scene/objects/builder';
 import { SceneGraph } from '../core/scene/scene-graph';
 
@@ -22,7 +23,7 @@ export async function measure(content: JsonObject, services: BuildServices): Pro
 
 /** @param content A small file of any format, such as an `insert` intent takes. */
 export async function loadSpecimen(content: JsonObject, services: BuildServices): Promise<Specimen> {
-  const format = presentFile(structuredClone(content));
+  const format = presentFile(await expandFile(structuredClone(content), services.assets));
   const graph = new SceneGraph(format, { ...services, warn() {} });
   await graph.settled();
   const tops = format.typeOf(format.root).role === 'root' ? format.childrenOf(format.root) : [format.root];

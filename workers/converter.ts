@@ -50,8 +50,13 @@ function standInForBrowser(warn: (message: string) => void): void {
 async function run(job: Job): Promise<unknown> {
   if (job.kind === 'check' || job.kind === 'mark') {
     const { openFile } = await import('../core/model/formats/open');
-    if (job.kind === 'check')
-      return (await import('../core/model/check/check')).checkFile(openFile(job.utf8), job.schemas, assets);
+    if (job.kind === 'check') {
+      const [{ checkExpanded }, { ExpandedFile }] = await Promise.all([
+        import('../core/prefabs/check'),
+        import('../core/prefabs/expanded-file'),
+      ]);
+      return checkExpanded(await ExpandedFile.open(openFile(job.utf8), assets), job.schemas, assets);
+    }
     const [{ diff }, { marksOf }] = await Promise.all([
       import('../core/compare/diff/diff'),
       import('../core/compare/diff/marks'),

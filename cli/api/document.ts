@@ -3,14 +3,14 @@ import { sameBytes } from '../../core/document/bytes';
 import { invert, type Edit } from '../../core/document/edit';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
-import type { OpenFile } from '../../core/model/formats/open';
-import { applyIntents, type Intent } from '../../core/model/intents';
-import { entitiesToMeasure } from '../../core/model/measured-entities';
+import type { Intent } from '../../core/model/intents';
 import { findNode } from '../../core/model/nodes/find-node';
 import { nodesUnder } from '../../core/model/nodes/format';
 import { Library } from '../../core/model/world-format/library';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { isSameFile } from '../../core/node/real-path';
+import { expandFile } from '../../core/prefabs/expand';
+import type { ExpandedFile } from '../../core/prefabs/expanded-file';
 import { serialQueue } from '../../core/serial-queue';
 import { requireNumbers } from '../../kit/cli/api-values';
 import { printWarnings } from '../../kit/cli/converting';
@@ -30,7 +30,7 @@ export class OpenDocument implements Api.SceneDocument {
   /** @param onDisk What the file held when it was last read or saved. */
   constructor(
     readonly file: string,
-    readonly opened: OpenFile,
+    readonly opened: ExpandedFile,
     private onDisk: Uint8Array,
   ) {
     this.assets = assetsBeside(file);
@@ -98,12 +98,12 @@ export class OpenDocument implements Api.SceneDocument {
 
   undo(): boolean {
     const edit = this.history.pop();
-    if (edit) this.opened.document.apply(invert(edit));
+    if (edit) this.opened.apply(invert(edit));
     return edit !== undefined;
   }
 
   bytes(): Uint8Array {
-    return new Uint8Array(this.opened.document.bytes());
+    return new Uint8Array(this.opened.stored.document.bytes());
   }
 
   save(file = this.file): Promise<void> {
@@ -121,8 +121,8 @@ export class OpenDocument implements Api.SceneDocument {
   }
 
   async play(options: Api.PlayOptions = {}): Promise<Api.PlayResult> {
-    const copy = await this.enqueue(() => Promise.resolve(structuredClone(this.opened.format.tree.root.value)));
-    return (await import('./play')).play(copy, this.file, options);
+    const copy = await this.enqueue(() => Promise.resolve(structuredClone(this.opened.stored.format.tree.root.value)));
+    return (await import('./play')).play(await expandFile(copy, this.assets), this.file, options);
   }
 
   nodeFor(handle: Handle): DocumentNode {
@@ -132,18 +132,15 @@ export class OpenDocument implements Api.SceneDocument {
   /** Makes one undo step. Each step is worked out after the one before has been applied. @returns What was added. */
   edit(...steps: (() => Intent[] | Promise<Intent[]>)[]): Promise<DocumentNode[]> {
     return this.enqueue(async () => {
-      const { document, format } = this.opened;
       const edit: Edit = { label: '', changes: [] };
       let added: Handle[] = [];
       try {
         for (const step of steps) {
-          const intents = await step();
-          if (format.kind === 'prefab') await this.library.read(entitiesToMeasure(format, intents));
-          const outcome = applyIntents(this.opened, intents, this.library);
+          const outcome = await this.opened.editPrepared(await step(), this.assets, this.library);
           [edit.changes, added] = [edit.changes.concat(outcome.edit.changes), outcome.added];
         }
       } catch (error) {
-        document.apply(invert(edit));
+        this.opened.apply(invert(edit));
         throw error;
       }
       if (edit.changes.length) this.history.push(edit);

@@ -56,7 +56,13 @@ export class ValueDraft extends Draft {
   }
 
   /** As `insertRecord`. @param handles Those of the records in `value`, in document order. */
-  restoreRecord(parent: JsonRecord, key: string, before: JsonRecord | undefined, value: JsonObject, handles?: Handle[]) {
+  restoreRecord(
+    parent: JsonRecord,
+    key: string,
+    before: JsonRecord | undefined,
+    value: JsonObject,
+    handles?: Handle[],
+  ) {
     return this.insertAt(parent, [key], this.indexFor(parent, key, before), value, handles).added[0]!;
   }
 

@@ -57,7 +57,12 @@ export interface Outcome {
 const VERBS = { position: 'Move', rotation: 'Rotate', scale: 'Scale' };
 
 /** Applies intents as one edit, or none of them. */
-export function applyIntents({ document, format }: { document: Pick<JsonDocument, 'edit'>; format: Format }, intents: readonly Intent[], library?: Library, performer = perform): Outcome {
+export function applyIntents(
+  { document, format }: { document: Pick<JsonDocument, 'edit'>; format: Format },
+  intents: readonly Intent[],
+  library?: Library,
+  performer = perform,
+): Outcome {
   requireFinite(intents);
   const refusal = format.whyReadOnly?.();
   if (refusal) throw new UserError(refusal);

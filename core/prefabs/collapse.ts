@@ -1,15 +1,37 @@
 // The way back from an expanded scene: nodes and entries in the form that a file stores.
 import { stableUuid } from '../digest';
 import { withExactNumbers } from '../document/exact-numbers';
-import { asList, asNumbers, asObject, asString, objectsIn, sameJson, type Json, type JsonObject } from '../document/json';
+import {
+  asList,
+  asNumbers,
+  asObject,
+  asString,
+  objectsIn,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import { derivingOn } from '../model/derive/derive';
 import { sameAsFloats } from '../model/derive/entries';
 import { labelOf, type Node } from '../model/nodes/format';
+import {
+  fieldsIn,
+  instanceMarkOf,
+  isPart,
+  markedId,
+  NODE_MARKS,
+  ORIGIN,
+  overridesIn,
+  PART,
+  PLACE,
+  pointersOverlap,
+  sourceIdsOf,
+  unmarkedId,
+  type Field,
+} from '../model/nodes/instances';
 import { ancestry } from '../model/nodes/placement';
 import { entryFor } from '../model/properties/entries';
-import { fieldsIn, instanceMarkOf, isPart, markedId, NODE_MARKS, ORIGIN, overridesIn } from '../model/nodes/instances';
-import { PART, PLACE, pointersOverlap, sourceIdsOf, unmarkedId, type Field } from '../model/nodes/instances';
 import { NewUuids } from '../model/scene-format/new-uuids';
 import type { SceneFormat } from '../model/scene-format/scene-format';
 import { referencesIn, TABLES, type Table } from '../model/scene-format/shared-tables';
@@ -95,7 +117,9 @@ export class Collapser {
     if (template instanceof Template) return this.instance(node, template, stored);
     // While a source is missing, the nodes that were added to its instance remember their places.
     const isLinked = mark !== undefined || node.value.threeppAsset !== undefined;
-    const children = this.view.childrenOf(node).map((child) => ({ node: child, place: isLinked ? child.value[PLACE] : undefined }));
+    const children = this.view
+      .childrenOf(node)
+      .map((child) => ({ node: child, place: isLinked ? child.value[PLACE] : undefined }));
     return { link: mark?.link, children };
   }
 
@@ -135,11 +159,24 @@ export class Collapser {
     const record = (base: Parts, id: string, part: Node, skipped: readonly string[]): void => {
       const [original, was] = [base.byId.get(id)!, old.get(id) ?? {}];
       const own = Object.fromEntries(Object.entries(part.value).filter(([key]) => key !== 'children'));
-      const fields = this.fieldsAgainst(base, original, asObject(this.uuids.relinked({ ...own, userData: withExactNumbers(own.userData, ['userData']) })), fieldsIn(was), !!stored)
+      const fields = this.fieldsAgainst(
+        base,
+        original,
+        asObject(this.uuids.relinked({ ...own, userData: withExactNumbers(own.userData, ['userData']) })),
+        fieldsIn(was),
+        !!stored,
+      )
         .filter(([pointer]) => !skipped.some((each) => pointersOverlap(each, pointer)))
-        .map(([pointer, value]): Field => [pointer, this.value(value, pointer.split('/').findLast((step) => !/^\d+$/.test(step)))]);
+        .map(([pointer, value]): Field => [
+          pointer,
+          this.value(
+            value,
+            pointer.split('/').findLast((step) => !/^\d+$/.test(step)),
+          ),
+        ]);
       const others = Object.entries(was).filter(([key]) => !key.startsWith('/'));
-      if (fields.length) overrides.set(id, { name: base.pathOf(original), ...Object.fromEntries([...others, ...fields]) });
+      if (fields.length)
+        overrides.set(id, { name: base.pathOf(original), ...Object.fromEntries([...others, ...fields]) });
       else overrides.delete(id);
     };
 
@@ -176,15 +213,30 @@ export class Collapser {
   }
 
   /** An old field stays as it is spelled while it holds, even where the source has come to agree, or has lost its place. */
-  private fieldsAgainst(base: Parts, original: JsonObject, value: JsonObject, old: Field[], isStored: boolean): Field[] {
+  private fieldsAgainst(
+    base: Parts,
+    original: JsonObject,
+    value: JsonObject,
+    old: Field[],
+    isStored: boolean,
+  ): Field[] {
     const pairOf: EntryPair = (before, after) => {
       const entry = base.get(before);
       const copy = entry && entryFor(this.view, entry.table, after);
       if (!copy || copy.value[ORIGIN] !== entry.value[ORIGIN]) return undefined;
       // Make Unique gives the document an entry of its own.
-      const isUnique = isStored && this.destination.isNew?.(copy) && entry.table !== 'textures' && isPlainCopy(entry.value, copy.value);
+      const isUnique =
+        isStored &&
+        this.destination.isNew?.(copy) &&
+        entry.table !== 'textures' &&
+        isPlainCopy(entry.value, copy.value);
       const isReshaped = entry.table === 'geometries' && !sameJson(entry.value.data, copy.value.data, Object.is);
-      return isUnique || isReshaped ? undefined : [{ ...entry.value, data: undefined }, { ...asObject(this.uuids.relinked({ ...copy.value, data: undefined })) }];
+      return isUnique || isReshaped
+        ? undefined
+        : [
+            { ...entry.value, data: undefined },
+            { ...asObject(this.uuids.relinked({ ...copy.value, data: undefined })) },
+          ];
     };
     const isPlainCopy = (before: JsonObject, after: JsonObject): boolean =>
       !fieldsBetween({ ...before, data: undefined }, { ...after, data: undefined }, pairOf).length;
@@ -204,7 +256,12 @@ const pairWithin =
   (base: Parts): EntryPair =>
   (before, after) => {
     const [a, b] = [base.get(before)?.value, base.get(after)?.value];
-    return a && b && a[ORIGIN] === b[ORIGIN] ? [{ ...a, data: undefined }, { ...b, data: undefined }] : undefined;
+    return a && b && a[ORIGIN] === b[ORIGIN]
+      ? [
+          { ...a, data: undefined },
+          { ...b, data: undefined },
+        ]
+      : undefined;
   };
 
 function isAlike(a: Json, b: Json): boolean {
@@ -257,10 +314,20 @@ function contentsOf(view: SceneFormat, instance: Node) {
         const next = nodes.find((other, j) => j > i && isPart(other.value));
         // One whose part is gone remembers it.
         const old = asObject(node.value[PLACE]);
-        const name = old.parent === id ? old.name : ancestry(view, parent).slice(0, parent.depth - instance.depth).reverse().map((each) => labelOf(view, each)).join('/');
+        const name =
+          old.parent === id
+            ? old.name
+            : ancestry(view, parent)
+                .slice(0, parent.depth - instance.depth)
+                .reverse()
+                .map((each) => labelOf(view, each))
+                .join('/');
         const under = id ? { parent: id, name } : { parent: old.parent, name: old.name };
         const place = { ...under, before: next && sourceIdsOf(next.value)[0] };
-        children.push({ node, place: place.parent || place.before ? (JSON.parse(JSON.stringify(place)) as Json) : undefined });
+        children.push({
+          node,
+          place: place.parent || place.before ? (JSON.parse(JSON.stringify(place)) as Json) : undefined,
+        });
       }
     });
   };

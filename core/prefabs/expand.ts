@@ -6,10 +6,12 @@ import { MAX_NODE_DEPTH, tooDeep } from '../document/limits';
 import { messageOf, UserError } from '../errors';
 import type { AssetSource } from '../model/files/assets';
 import { kindOf } from '../model/formats/kind';
-import { INSTANCE, instanceMarkOf, NODE_MARKS, prefabLinkOf } from '../model/nodes/instances';
+import { presentScene } from '../model/formats/present-scene';
+import type { Format } from '../model/nodes/format';
+import { INSTANCE, NODE_MARKS, prefabLinkOf } from '../model/nodes/instances';
 import type { Entry } from './fields';
 import { instantiate } from './instantiate';
-import { linksIn, nodesOf, sceneIn, Sources, type Source } from './sources';
+import { linksIn, sceneIn, Sources, type Source } from './sources';
 import { prefixOf, prepared, Template } from './template';
 
 /** What a link leads to: a template, or why there is none. `model` is a file that is missing or no scene. */
@@ -20,17 +22,21 @@ const templates = new WeakMap<Source, { nested: Resolved[]; resolved: Resolved }
 const known = new WeakMap<Sources, Map<string, Resolved>>();
 
 export function resolveLink(sources: Sources, link: string): Resolved {
-  return getOrInsert(getOrInsert(known, sources, () => new Map()), link, () => {
-    const [source, size] = [sources.get(link), sources.sizeOf(link)];
-    if (!source) return sources.isRead(link) ? 'model' : 'unread';
-    if (typeof size === 'string') return { error: size };
-    const nested = [...new Set(source.links.map(({ path }) => path))].map((path) => resolveLink(sources, path));
-    const old = templates.get(source);
-    if (old?.nested.every((each, i) => each === nested[i])) return old.resolved;
-    const resolved = templateOf(sources, source);
-    templates.set(source, { nested, resolved });
-    return resolved;
-  });
+  return getOrInsert(
+    getOrInsert(known, sources, () => new Map()),
+    link,
+    () => {
+      const [source, size] = [sources.get(link), sources.sizeOf(link)];
+      if (!source) return sources.isRead(link) ? 'model' : 'unread';
+      if (typeof size === 'string') return { error: size };
+      const nested = [...new Set(source.links.map(({ path }) => path))].map((path) => resolveLink(sources, path));
+      const old = templates.get(source);
+      if (old?.nested.every((each, i) => each === nested[i])) return old.resolved;
+      const resolved = templateOf(sources, source);
+      templates.set(source, { nested, resolved });
+      return resolved;
+    },
+  );
 }
 
 function templateOf(sources: Sources, source: Source): Resolved {
@@ -64,7 +70,8 @@ export function expandUnder(node: JsonObject, expansion: Expansion, depth = 1): 
   const path = prefabLinkOf(node);
   const resolved = path ? expansion.resolve(node, depth) : 'model';
   const prefix = resolved instanceof Template ? prefixOf(expansion.idOf(node)) : '';
-  if (node.children !== undefined) for (const child of objectsIn(node.children)) expandUnder(child, expansion, depth + 1);
+  if (node.children !== undefined)
+    for (const child of objectsIn(node.children)) expandUnder(child, expansion, depth + 1);
   if (resolved === 'model') return;
   const link = asObject(node.threeppAsset);
   delete node.threeppAsset;
@@ -114,8 +121,6 @@ export function withEntries(file: JsonObject, entries: Iterable<Entry>): JsonObj
 export const copyOfValue = (value: JsonObject): JsonObject =>
   parseJson(stringifyExact(withExactNumbers(value))) as JsonObject;
 
-export const errorsIn = (root: JsonObject): string[] => nodesOf(root).flatMap((node) => instanceMarkOf(node)?.error ?? []);
-
 /**
  * For whatever only reads a document. One without instances is returned as it is, and any other shares its own entries with `file`.
  * @throws UserError for a cycle, or an expansion past the limits.
@@ -127,4 +132,10 @@ export async function expandFile(file: JsonObject, assets: AssetSource): Promise
   const scene = sceneIn(file);
   const expanded = expandInPlace({ ...scene, object: copyOfValue(asObject(scene.object)) }, sources);
   return scene === file ? expanded : { ...file, scene: expanded };
+}
+
+/** As `expandFile`. A format with instances gives a new one, with other handles. */
+export async function expandFormat(format: Format, assets: AssetSource): Promise<Format> {
+  const file = await expandFile(format.tree.root.value, assets);
+  return file === format.tree.root.value ? format : presentScene(file);
 }

@@ -1,14 +1,19 @@
+import { portableBytes, toUtf8 } from '../document/bytes';
 import type { Draft } from '../document/draft';
 import { patchesOf, type Edit, type Patch } from '../document/edit';
+import { stringifyExact, withExactNumbers } from '../document/exact-numbers';
+import type { JsonObject } from '../document/json';
 import type { Handle, JsonRecord } from '../document/record-tree';
 import { ValueDraft } from '../document/value-draft';
 import { UserError } from '../errors';
 import type { AssetSource } from '../model/files/assets';
 import type { OpenFile } from '../model/formats/open';
 import { applyIntents, perform, type Intent, type Outcome } from '../model/intents';
+import { entitiesToMeasure } from '../model/measured-entities';
 import { nodesUnder, type Format, type Node } from '../model/nodes/format';
 import { prefabLinkOf } from '../model/nodes/instances';
 import { SceneFormat } from '../model/scene-format/scene-format';
+import { copyOf } from '../model/structure';
 import type { Library } from '../model/world-format/library';
 import { changeLinks, isLinkIntent, linksOfIntents } from './link-intents';
 import { LiveView } from './live-view';
@@ -17,10 +22,9 @@ import { Rehearsal } from './rehearsal';
 import { Sources } from './sources';
 import { store } from './store';
 import { storedCopy } from './stored-copy';
-import { copyOf } from '../model/structure';
-import type { JsonObject } from '../document/json';
 
-const performAny: typeof perform = (work, intent) => (isPrefabIntent(intent) ? changePrefabs(work, intent) : perform(work, intent));
+const performAny: typeof perform = (work, intent) =>
+  isPrefabIntent(intent) ? changePrefabs(work, intent) : perform(work, intent);
 
 /**
  * An open file, with its prefab instances expanded. Edits address the expanded nodes, and only ever change the stored file.
@@ -31,12 +35,16 @@ export class ExpandedFile {
   private readonly linkNodes = new Set<Node>();
   private live: LiveView | undefined;
   private current = new Sources();
+  /** As of the last edit that was followed. */
+  private hasLinks = false;
 
   constructor(readonly stored: OpenFile) {
     const { format } = stored;
     if (!(format instanceof SceneFormat)) return;
-    const review = (node: JsonRecord) => this.linkNodes[format.isNode(node) && prefabLinkOf(node.value) ? 'add' : 'delete'](node);
+    const review = (node: JsonRecord) =>
+      this.linkNodes[format.isNode(node) && prefabLinkOf(node.value) ? 'add' : 'delete'](node);
     for (const node of nodesUnder(format)) if (node.value.threeppAsset) review(node);
+    this.hasLinks = this.linkNodes.size > 0;
     format.tree.observe(({ target, added, removed }) => {
       for (const node of removed) this.linkNodes.delete(node);
       for (const node of [target, ...added]) review(node);
@@ -65,6 +73,13 @@ export class ExpandedFile {
     return [...new Set([...this.linkNodes].map(({ value }) => prefabLinkOf(value)))];
   }
 
+  /** What a page needs in order to open its own copy of `format`. */
+  content(): { utf8: Uint8Array; handles: Handle[] } {
+    const { tree } = this.format;
+    const utf8 = this.live ? toUtf8(stringifyExact(withExactNumbers(tree.root.value))) : this.stored.document.utf8();
+    return { utf8: portableBytes(utf8), handles: tree.handles() };
+  }
+
   /** What Copy puts on the clipboard. */
   copyOf(handles: readonly Handle[]): JsonObject {
     const content = copyOf(this.format, handles);
@@ -80,23 +95,37 @@ export class ExpandedFile {
     return this.live.follow([]);
   }
 
+  async hasOutdatedSources(assets: AssetSource): Promise<boolean> {
+    const now = await this.current.refreshed(this.links, assets);
+    return now.paths.some((path) => now.get(path) !== this.current.get(path));
+  }
+
   /** Reads the sources that the file and these intents need. */
   async prepare(intents: readonly Intent[], assets: AssetSource): Promise<Patch[]> {
     return this.useSources(await this.current.including([...this.links, ...linksOfIntents(intents)], assets));
   }
 
-  /** Call it with each edit that has been applied to `stored` by another way, such as an undo. */
-  follow(edit: Edit, before: Format): Patch[] {
-    if (before === this.stored.format && !this.linkNodes.size) return patchesOf(edit);
-    this.live ??= new LiveView(this.stored.format as SceneFormat, this.linkNodes, this.current, edit.changes);
+  /** As `edit`, for a caller that has no copy to keep up to date. */
+  async editPrepared(intents: readonly Intent[], assets: AssetSource, library?: Library): Promise<Outcome> {
+    await this.prepare(intents, assets);
+    if (library && this.format.kind === 'prefab') await library.read(entitiesToMeasure(this.format, intents));
+    return this.edit(intents, library);
+  }
+
+  /** Call it with each edit that has been applied to `stored` by another way. */
+  follow(edit: Edit): Patch[] {
+    const [hadLinks, { format }] = [this.hasLinks, this.stored];
+    this.hasLinks = this.linkNodes.size > 0;
+    // Nobody has a copy of a scene that has not been expanded yet.
+    if (!this.live && (hadLinks || !this.hasLinks)) return hadLinks ? [] : patchesOf(edit);
+    this.live ??= new LiveView(format as SceneFormat, this.linkNodes, this.current, edit.changes);
     return edit.changes.length ? this.live.follow(edit.changes) : [];
   }
 
   /** Applies an edit of the stored file again, or its inverse. */
   apply(edit: Edit): Patch[] {
-    const before = this.format;
     this.stored.document.apply(edit);
-    return this.follow(edit, before);
+    return this.follow(edit);
   }
 
   /** As `applyIntents`. */
@@ -105,13 +134,15 @@ export class ExpandedFile {
     if (intents.some(isLinkIntent)) {
       if (!live) throw new UserError('That node is no prefab instance.');
       const outcome = changeLinks(stored, live, intents.filter(isLinkIntent));
-      return { ...outcome, patches: this.follow(outcome.edit, format) };
+      return { ...outcome, patches: this.follow(outcome.edit) };
     }
     if (!live) {
       const outcome = applyIntents(stored, intents, library, performAny);
-      return { ...outcome, patches: this.follow(outcome.edit, format) };
+      return { ...outcome, patches: this.follow(outcome.edit) };
     }
-    const subjects = intents.flatMap((intent) => ('nodes' in intent ? intent.nodes : 'node' in intent ? [intent.node] : []));
+    const subjects = intents.flatMap((intent) =>
+      'nodes' in intent ? intent.nodes : 'node' in intent ? [intent.node] : [],
+    );
     let [patches, made] = [[] as Patch[], new Map<Handle, Handle>()];
     const edit = (label: string, write: (draft: Draft) => void, willChange?: (record: JsonRecord) => void): Edit => {
       const result = this.rehearse(live, label, write, subjects, willChange);
@@ -119,30 +150,41 @@ export class ExpandedFile {
       return result.edit;
     };
     const outcome = applyIntents({ format, document: { edit } }, intents, library, performAny);
-    const added = outcome.added.map((handle) => made.get(handle) ?? handle).filter((handle) => format.tree.find(handle));
+    const added = outcome.added
+      .map((handle) => made.get(handle) ?? handle)
+      .filter((handle) => format.tree.find(handle));
     return { ...outcome, added, patches };
   }
 
   /** As `JsonDocument.edit`, for `format`. */
   write(label: string, write: (draft: Draft) => void, subjects: readonly Handle[]): { edit: Edit; patches: Patch[] } {
-    const { format, live } = this;
-    if (live) return this.rehearse(live, label, write, subjects);
+    if (this.format !== this.stored.format) return this.rehearse(this.live!, label, write, subjects);
     const edit = this.stored.document.edit(label, write);
-    return { edit, patches: this.follow(edit, format) };
+    return { edit, patches: this.follow(edit) };
   }
 
-  private rehearse(live: LiveView, label: string, write: (draft: Draft) => void, subjects: readonly Handle[], willChange?: (record: JsonRecord) => void) {
+  private rehearse(
+    live: LiveView,
+    label: string,
+    write: (draft: Draft) => void,
+    subjects: readonly Handle[],
+    willChange?: (record: JsonRecord) => void,
+  ) {
     const [{ tree }, { format, document }] = [live.format, this.stored];
     tree.reserveHandlesBelow(format.tree.firstFreeHandle);
     const rehearsal = new Rehearsal(live.format, willChange);
     let [edit, made] = [{ label, changes: [] } as Edit, new Map<Handle, Handle>()];
-    const hints = () => rehearsal.patches.filter(({ hint }) => hint).map((patch) => ({ ...patch, target: made.get(patch.target) ?? patch.target }));
+    const hints = () =>
+      rehearsal.patches
+        .filter(({ hint }) => hint)
+        .map((patch) => ({ ...patch, target: made.get(patch.target) ?? patch.target }));
     try {
       write(rehearsal);
       format.tree.reserveHandlesBelow(tree.firstFreeHandle);
       edit = document.edit(label, (draft) => {
         made = store(live, rehearsal, subjects, format as SceneFormat, draft);
-        for (const { target, path, hint } of hints()) if (format.tree.find(target)) draft.setHint(format.tree.find(target)!, path, hint!);
+        for (const { target, path, hint } of hints())
+          if (format.tree.find(target)) draft.setHint(format.tree.find(target)!, path, hint!);
       });
     } finally {
       rehearsal.takeBack();

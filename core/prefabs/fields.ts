@@ -1,14 +1,22 @@
 // An override is a list of fields. This finds those in which a part differs from its source, and applies them.
 import { groupBy } from '../collections';
-import { holdsSettings, isFlat, FIELD_KEYS } from '../compare/records/parts';
+import { FIELD_KEYS, holdsSettings, isFlat } from '../compare/records/parts';
 import { stableUuid } from '../digest';
 import { exactMember, withExactNumbers } from '../document/exact-numbers';
-import { asNumbers, asString, isObject, memberOf, putMember, sameJson } from '../document/json';
-import type { Json, JsonObject } from '../document/json';
+import {
+  asNumbers,
+  asString,
+  isObject,
+  memberOf,
+  putMember,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../document/json';
 import { splitFlat, withFlatValue } from '../model/components/flat-string';
 import { sameAsFloats } from '../model/derive/entries';
-import { TRANSFORM_PARTS, type TransformChange } from '../model/nodes/transform';
 import { NODE_MARKS, ORIGIN, PLACE, pointerOf, stepsOf, type Field } from '../model/nodes/instances';
+import { TRANSFORM_PARTS, type TransformChange } from '../model/nodes/transform';
 import { changeMatrix, hintOf, readMatrixAs } from '../model/scene-format/scene-transform';
 import type { Table } from '../model/scene-format/shared-tables';
 
@@ -44,7 +52,10 @@ export function withFields(node: JsonObject, fields: readonly Field[], entries: 
     if (isMatrix(path, value)) {
       const pose: TransformChange = {};
       for (const change of deeper) {
-        const [part, numbers] = [TRANSFORM_PARTS.find((each) => each === change.steps[depth]), asNumbers(change.value, 3)];
+        const [part, numbers] = [
+          TRANSFORM_PARTS.find((each) => each === change.steps[depth]),
+          asNumbers(change.value, 3),
+        ];
         if (part && numbers) pose[part] = numbers;
         else lose([change]);
       }
@@ -69,7 +80,7 @@ export function withFields(node: JsonObject, fields: readonly Field[], entries: 
       }
       return list;
     }
-    if (!isObject(value) && !(value === undefined && OPTIONAL.has(pointerOf(path)))) return lose(deeper), value;
+    if (!isObject(value) && !(value === undefined && OPTIONAL.has(pointerOf(path)))) return (lose(deeper), value);
     const copy = { ...value };
     for (const [step, within] of members) {
       if (!depth && NOT_FIELDS.has(step)) lose(within);
@@ -95,8 +106,7 @@ export function fieldsBetween(before: JsonObject, after: JsonObject, pairOf: Ent
     // The user's own numbers are compared by all their digits. threepp keeps any other as a 32-bit float.
     const isSame = () => (isUserData ? sameJson(withExactNumbers(old, path), value) : sameAsFloats(old, value));
     const whole = (): Field[] => (isSame() ? [] : [[pointerOf(path), value ?? null]]);
-    const within = (pairs: [string, Value, Value][]) =>
-      pairs.flatMap(([step, a, b]) => between(a, b, [...path, step]));
+    const within = (pairs: [string, Value, Value][]) => pairs.flatMap(([step, a, b]) => between(a, b, [...path, step]));
     const membersOf = (a: Value, b: Value, skipped?: ReadonlySet<string>) =>
       within(
         Object.keys({ ...(a as JsonObject), ...(b as JsonObject) })
@@ -116,7 +126,9 @@ export function fieldsBetween(before: JsonObject, after: JsonObject, pairOf: Ent
     if (isSplit(old) && isSplit(value)) return membersOf(old, value);
     if (!Array.isArray(old) || !Array.isArray(value) || isUserData) return whole();
     const keys = keysOf(old);
-    return keys.length && sameJson(keys, keysOf(value)) ? within(keys.map((key, i) => [key, old[i], value[i]])) : whole();
+    return keys.length && sameJson(keys, keysOf(value))
+      ? within(keys.map((key, i) => [key, old[i], value[i]]))
+      : whole();
   }
   return between(before, after, []);
 }
@@ -125,10 +137,18 @@ const isMatrix = (path: readonly string[], value: Value): value is number[] =>
   path.length === 1 && path[0] === 'matrix' && asNumbers(value, 16) !== undefined;
 
 const isSettings = (path: readonly string[], text: string): boolean =>
-  path.length === 2 && path[0] === 'userData' && (holdsSettings(path[1]!) || FIELD_KEYS.includes(path[1]!)) && text !== '' && isFlat(text);
+  path.length === 2 &&
+  path[0] === 'userData' &&
+  (holdsSettings(path[1]!) || FIELD_KEYS.includes(path[1]!)) &&
+  text !== '' &&
+  isFlat(text);
 
 function withFlatField(flat: string, key: string, value: Json): string {
-  if (value === null) return flat.split(';').filter((piece) => !piece.startsWith(`${key}=`)).join(';');
+  if (value === null)
+    return flat
+      .split(';')
+      .filter((piece) => !piece.startsWith(`${key}=`))
+      .join(';');
   return withFlatValue(flat, key, typeof value === 'string' ? value : JSON.stringify(value));
 }
 

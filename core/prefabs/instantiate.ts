@@ -2,8 +2,18 @@
 import { getOrInsert } from '../collections';
 import { parseJson, stringifyExact, withExactNumbers } from '../document/exact-numbers';
 import { asList, asNumbers, asObject, asString, objectsIn, type JsonObject } from '../document/json';
-import { fieldsIn, INSTANCE, OVERRIDDEN, overridesIn, PLACE, pointerOf, sourceIdsOf } from '../model/nodes/instances';
-import type { Field, InstanceMark, LostOverride } from '../model/nodes/instances';
+import {
+  fieldsIn,
+  INSTANCE,
+  OVERRIDDEN,
+  overridesIn,
+  PLACE,
+  pointerOf,
+  sourceIdsOf,
+  type Field,
+  type InstanceMark,
+  type LostOverride,
+} from '../model/nodes/instances';
 import { withFields, type Entries, type Entry } from './fields';
 import { deriveInside, mayDerive } from './rederive';
 import { entriesUsedBy, type Template } from './template';
@@ -24,7 +34,11 @@ export class Parts implements Entries {
     const { nodes, entries } = template.copy(prefix);
     top.children = nodes;
     for (const entry of entries) this.own.set(asString(entry.value.uuid), entry);
-    this.shared = getOrInsert(indexes, template, () => new Map(template.shared.map((entry) => [asString(entry.value.uuid), entry])));
+    this.shared = getOrInsert(
+      indexes,
+      template,
+      () => new Map(template.shared.map((entry) => [asString(entry.value.uuid), entry])),
+    );
     this.index(top);
   }
 
@@ -98,7 +112,9 @@ export function instantiate(node: JsonObject, link: JsonObject, template: Templa
   }
   let waiting = overrides.filter((override) => !apply(override));
   for (const child of added) changed.add(place(parts, child));
-  const owners = new Set([...changed].flatMap((part) => [...parts.ancestry(part)]).filter((part) => part !== node && mayDerive(part)));
+  const owners = new Set(
+    [...changed].flatMap((part) => [...parts.ancestry(part)]).filter((part) => part !== node && mayDerive(part)),
+  );
   if (owners.size) {
     deriveInside(parts, template, [...owners]);
     waiting = waiting.filter((override) => !apply(override));
@@ -113,7 +129,8 @@ export function instantiate(node: JsonObject, link: JsonObject, template: Templa
 function place(parts: Parts, child: JsonObject): JsonObject {
   const { parent: parentId, before } = asObject(child[PLACE]);
   const wanted = parts.byId.get(asString(parentId));
-  const isThere = (node: JsonObject): boolean => node === parts.top || asList(parts.parents.get(node)!.children).includes(node);
+  const isThere = (node: JsonObject): boolean =>
+    node === parts.top || asList(parts.parents.get(node)!.children).includes(node);
   const parent = wanted && [...parts.ancestry(wanted)].every(isThere) ? wanted : parts.top;
   const siblings = (parent.children = asList(parent.children));
   const at = before === undefined ? -1 : siblings.indexOf(parts.byId.get(asString(before))!);
@@ -136,6 +153,9 @@ function fieldsOfModelOverride(entry: JsonObject): Field[] {
     ...[...keys, ...(asNumbers(entry.matrix, 16) ? ['matrix'] : []), ...(entry.layers ? ['layers'] : [])].map(
       (key): Field => [pointerOf([key]), entry[key] ?? null],
     ),
-    ...Object.entries(asObject(entry.userData)).map(([key, value]): Field => [pointerOf(['userData', key]), value ?? null]),
+    ...Object.entries(asObject(entry.userData)).map(([key, value]): Field => [
+      pointerOf(['userData', key]),
+      value ?? null,
+    ]),
   ];
 }

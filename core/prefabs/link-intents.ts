@@ -8,13 +8,22 @@ import { UserError } from '../errors';
 import type { OpenFile } from '../model/formats/open';
 import type { Intent, Outcome } from '../model/intents';
 import { labelOf, nodeFor, type Node } from '../model/nodes/format';
-import { fieldsIn, instanceMarkOf, isPart, overridesIn, PLACE, pointersOverlap, prefabLinkOf, sourceIdsOf } from '../model/nodes/instances';
+import {
+  fieldsIn,
+  instanceMarkOf,
+  isPart,
+  overridesIn,
+  PLACE,
+  pointersOverlap,
+  prefabLinkOf,
+  sourceIdsOf,
+  storedNodeOf,
+} from '../model/nodes/instances';
 import type { SceneFormat } from '../model/scene-format/scene-format';
 import { releaseEntries } from '../model/scene-format/shared-tables';
 import { resolveLink } from './expand';
 import { partOfModelOverride, Parts } from './instantiate';
 import type { LiveView } from './live-view';
-import { storedNodeOf } from './rehearsal';
 import { linksIn } from './sources';
 import { writeMembers } from './store';
 import { Template } from './template';
@@ -34,7 +43,11 @@ declare module '../model/feature-intents' {
   }
 }
 
-const LABELS = { revertOverrides: 'Revert', replacePrefab: 'Replace the Prefab of', mendOverrides: 'Fix the Overrides of' };
+const LABELS = {
+  revertOverrides: 'Revert',
+  replacePrefab: 'Replace the Prefab of',
+  mendOverrides: 'Fix the Overrides of',
+};
 
 export const isLinkIntent = (intent: Intent): intent is LinkIntent => Object.hasOwn(LABELS, intent.kind);
 
@@ -42,6 +55,7 @@ export const isLinkIntent = (intent: Intent): intent is LinkIntent => Object.has
 export const linksOfIntents = (intents: readonly Intent[]): string[] =>
   intents.flatMap((intent) => {
     if (intent.kind === 'replacePrefab' || intent.kind === 'makeInstance') return intent.path;
+    if (intent.kind === 'applyOverrides') return linksIn(intent.overrides);
     return 'content' in intent && isObject(intent.content) ? linksIn(intent.content) : [];
   });
 
@@ -52,7 +66,7 @@ export function changeLinks(file: OpenFile, live: LiveView, intents: readonly Li
   const edit = file.document.edit(label, (draft) =>
     intents.forEach((intent, i) => {
       const node = nodes[i]!;
-      const record = stored.tree.find((intent.kind === 'revertOverrides' ? storedNodeOf(view, node) : node).handle);
+      const record = stored.tree.find((intent.kind === 'revertOverrides' ? storedNodeOf(node) : node).handle);
       if (!record || !prefabLinkOf(record.value)) {
         const why = record ? 'is no prefab instance' : 'is inside another prefab. Open that one, or unpack it';
         throw new UserError(`"${labelOf(view, node)}" ${why}.`);
@@ -60,18 +74,24 @@ export function changeLinks(file: OpenFile, live: LiveView, intents: readonly Li
       const old = structuredClone(withExactNumbers(asObject(record.value.threeppAsset)));
       const link = structuredClone(old);
       if (intent.kind === 'revertOverrides') {
- revert(link, node, intent);
- if (intent.withAdded) stored.delete(draft, stored.childrenOf(record));
-} else {
+        revert(link, node, intent);
+        if (intent.withAdded) stored.delete(draft, stored.childrenOf(record));
+      } else {
         if (intent.kind === 'replacePrefab') link.path = intent.path;
         const template = resolveLink(live.sources, asString(link.path));
         if (!(template instanceof Template))
-          throw new UserError(typeof template === 'object' ? template.error : `${asString(link.path)} is missing, or is no scene.`);
+          throw new UserError(
+            typeof template === 'object' ? template.error : `${asString(link.path)} is missing, or is no scene.`,
+          );
         const parts = new Parts({}, template, '');
-        if (intent.kind === 'mendOverrides' && intent.how === 'discard') discard(draft, stored, record, link, parts, node);
+        if (intent.kind === 'mendOverrides' && intent.how === 'discard')
+          discard(draft, stored, record, link, parts, node);
         else {
           const lost = reattach(draft, stored, record, link, parts);
-          if (lost.length) notes.push(`${asString(link.path)} has no single node for "${lost.join('", "')}". Those overrides are kept, and not applied.`);
+          if (lost.length)
+            notes.push(
+              `${asString(link.path)} has no single node for "${lost.join('", "')}". Those overrides are kept, and not applied.`,
+            );
         }
       }
       if (!overridesIn(link).length) delete link.overrides;
@@ -92,7 +112,12 @@ function dropFields(link: JsonObject, id: string, isDropped: (pointer: string) =
 function revert(link: JsonObject, node: Node, { pointers, id }: LinkIntent & { kind: 'revertOverrides' }): void {
   if (id !== undefined) delete asObject(link.overrides)[id];
   else if (!isPart(node.value)) Object.assign(link, { nodes: [], overrides: undefined });
-  else dropFields(link, sourceIdsOf(node.value)[0]!, (field) => pointers?.some((each) => pointersOverlap(each, field)) ?? true);
+  else
+    dropFields(
+      link,
+      sourceIdsOf(node.value)[0]!,
+      (field) => pointers?.some((each) => pointersOverlap(each, field)) ?? true,
+    );
 }
 
 function discard(draft: Draft, stored: SceneFormat, record: Node, link: JsonObject, parts: Parts, node: Node): void {

@@ -3,13 +3,22 @@ import { getOrInsert } from '../collections';
 import { ranksOf, unmoved } from '../compare/records/order';
 import { invertChange, patchOf, type Change, type Patch } from '../document/edit';
 import { exactMember, withExactNumbers } from '../document/exact-numbers';
-import { asList, asObject, asString, isObject, objectsIn, sameJson, type JsonObject, type Path } from '../document/json';
+import {
+  asList,
+  asObject,
+  asString,
+  isObject,
+  objectsIn,
+  sameJson,
+  type JsonObject,
+  type Path,
+} from '../document/json';
 import type { Handle, JsonRecord } from '../document/record-tree';
 import { ValueDraft } from '../document/value-draft';
 import { presentScene } from '../model/formats/present-scene';
 import type { Node } from '../model/nodes/format';
-import { ancestry, outermost } from '../model/nodes/placement';
 import { NODE_MARKS, prefabLinkOf } from '../model/nodes/instances';
+import { ancestry, outermost } from '../model/nodes/placement';
 import type { SceneFormat } from '../model/scene-format/scene-format';
 import { TABLES } from '../model/scene-format/shared-tables';
 import { copyOfValue, entriesIn, expandUnder, instanceId, resolveWithin, withEntries, type Resolved } from './expand';
@@ -107,7 +116,12 @@ export class LiveView {
       if (whole.has(node)) this.setNode(draft, node.handle, wantedOf(node));
       else {
         const children = stored.childrenOf(node);
-        this.setChildren(draft, node.handle, children.map(({ handle }) => handle), (i) => wantedOf(children[i]!));
+        this.setChildren(
+          draft,
+          node.handle,
+          children.map(({ handle }) => handle),
+          (i) => wantedOf(children[i]!),
+        );
       }
     }
     if (hasTables || hasNodes) this.removeEntries(draft);
@@ -130,7 +144,9 @@ export class LiveView {
     this.tooMany = this.whyTooMany();
     return [...this.links].filter(({ handle, value, depth }) => {
       const known = this.instances.get(handle);
-      return known && !sameResolved(known.resolved, resolveWithin(this.sources, prefabLinkOf(value), depth, this.tooMany));
+      return (
+        known && !sameResolved(known.resolved, resolveWithin(this.sources, prefabLinkOf(value), depth, this.tooMany))
+      );
     });
   }
 
@@ -140,7 +156,10 @@ export class LiveView {
     nodesOf(copy).forEach((node, i) => this.ownHandles.set(node, records[i]!.handle));
     const instanceOf = (node: JsonObject): Instance => this.instances.get(this.ownHandles.get(node)!)!;
     const resolve = (node: JsonObject, depth: number): Resolved => {
-      const [handle, resolved] = [this.ownHandles.get(node)!, resolveWithin(this.sources, prefabLinkOf(node), depth, this.tooMany)];
+      const [handle, resolved] = [
+        this.ownHandles.get(node)!,
+        resolveWithin(this.sources, prefabLinkOf(node), depth, this.tooMany),
+      ];
       this.instances.set(handle, { id: this.claimId(asString(node.uuid), handle), resolved, entries: [] });
       return resolved;
     };
@@ -160,7 +179,8 @@ export class LiveView {
   }
 
   private broughtEntries(): Map<string, Entry> {
-    for (const handle of this.instances.keys()) if (!this.links.has(this.stored.tree.find(handle)!)) this.instances.delete(handle);
+    for (const handle of this.instances.keys())
+      if (!this.links.has(this.stored.tree.find(handle)!)) this.instances.delete(handle);
     return entriesIn([...this.instances.values()].map(({ entries }) => entries));
   }
 
@@ -190,7 +210,7 @@ export class LiveView {
   private addEntries(draft: ValueDraft, old: ReadonlyMap<string, Entry>): void {
     const { tree, holder } = this.format;
     for (const table of TABLES)
-      for (const { handle, value } of this.stored.entries(table)) 
+      for (const { handle, value } of this.stored.entries(table))
         if (!tree.find(handle)) draft.restoreRecord(holder, table, undefined, value, [handle]);
     for (const [uuid, { table, value }] of this.entries) {
       const handle = this.handleOf(value);
@@ -216,7 +236,10 @@ export class LiveView {
     const record = this.format.tree.find(handle);
     if (!record) return;
     const isLinked = isInstance && record.value.threeppAsset === undefined;
-    const skipped = [...Object.keys(this.format.tree.holdersOf(record) ?? {}), ...(isLinked ? ['threeppAsset', ...NODE_MARKS] : [])];
+    const skipped = [
+      ...Object.keys(this.format.tree.holdersOf(record) ?? {}),
+      ...(isLinked ? ['threeppAsset', ...NODE_MARKS] : []),
+    ];
     const set = (path: Path, old: JsonObject, wanted: JsonObject): void => {
       for (const key of Object.keys({ ...old, ...wanted })) {
         if (!path.length && skipped.includes(key)) continue;

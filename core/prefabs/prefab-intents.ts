@@ -8,8 +8,18 @@ import { presentScene } from '../model/formats/present-scene';
 import type { Intent } from '../model/intents';
 import { keepingNodeRefs, nodeRefsIn } from '../model/node-refs';
 import { labelOf, nodeFor, requireAbility, type Format, type Node } from '../model/nodes/format';
-import { fieldsIn, INSTANCE, instanceMarkOf, isPart, overridesIn, PLACE, pointersOverlap } from '../model/nodes/instances';
-import { prefabLinkOf, sourceIdsOf } from '../model/nodes/instances';
+import {
+  fieldsIn,
+  INSTANCE,
+  instanceMarkOf,
+  isPart,
+  overridesIn,
+  PLACE,
+  pointersOverlap,
+  prefabLinkOf,
+  sourceIdsOf,
+  storedNodeOf,
+} from '../model/nodes/instances';
 import { isInside } from '../model/nodes/placement';
 import { IDENTITY } from '../model/nodes/transform';
 import type { Step, Work } from '../model/nodes/work';
@@ -22,7 +32,6 @@ import { chosenNodes, restructure } from '../model/structure';
 import { release } from './collapse';
 import { copyOfValue } from './expand';
 import { withFields, type Entries } from './fields';
-import { storedNodeOf } from './rehearsal';
 import type { Sources } from './sources';
 import { LINK_KEYS, writeMembers } from './store';
 import { storedCopy } from './stored-copy';
@@ -57,11 +66,6 @@ export function changePrefabs(work: Work, intent: PrefabIntent): Step {
   return { label: `Make Prefab ${intent.name}`, made: [instance] };
 }
 
-/** What an `insert` intent takes, for a new instance. */
-export const instanceContent = (path: string, name: string): JsonObject => ({
-  object: { uuid: '', type: 'Group', name, layers: 1, matrix: [...IDENTITY], threeppAsset: { path, nodes: [] } },
-});
-
 /** The file that Make Prefab writes. Its paths still start at the document's folder. */
 export function prefabOf(view: Format, sources: Sources, handles: Handle[], name: string): JsonObject {
   if (view.kind !== 'scene') throw new UserError('Only a scene has such prefabs.');
@@ -80,12 +84,15 @@ function gather(work: Work, handles: Handle[], name: string): Node {
   if (!nodes.length) throw new UserError('Select the nodes to make a prefab of.');
   for (const node of nodes) {
     requireAbility(format, node, 'rearrange');
-    if (isPart(node.value)) throw new UserError(`"${labelOf(format, node)}" is a part of a prefab. Open its source, or unpack it.`);
+    if (isPart(node.value))
+      throw new UserError(`"${labelOf(format, node)}" is a part of a prefab. Open its source, or unpack it.`);
   }
   const refs = nodeRefsIn(format);
   const { type, children, userData, animations, threeppAsset, threeppRobot, [INSTANCE]: mark } = nodes[0]!.value;
   const isPlain = /^(Group|Object3D)$/.test(asString(type)) && asList(children).length > 0;
-  const hasMore = [userData, animations, threeppAsset, threeppRobot, mark].some((each) => Object.keys(each ?? {}).length);
+  const hasMore = [userData, animations, threeppAsset, threeppRobot, mark].some(
+    (each) => Object.keys(each ?? {}).length,
+  );
   let group = nodes[0]!;
   if (nodes.length > 1 || !isPlain || hasMore) {
     group = restructure(work, { kind: 'group', nodes: handles }, []).made![0]!;
@@ -109,9 +116,13 @@ function unpack(work: Work, handles: Handle[]): Step {
     for (const node of nodes) {
       const [mark, label] = [instanceMarkOf(node.value), `"${labelOf(format, node)}"`];
       if (!mark && !prefabLinkOf(node.value)) throw new UserError(`${label} is no prefab instance.`);
-      if (!mark || mark.link) throw new UserError(`${label} was not unpacked. ${mark?.error ?? 'Its source cannot be read.'}`);
+      if (!mark || mark.link)
+        throw new UserError(`${label} was not unpacked. ${mark?.error ?? 'Its source cannot be read.'}`);
       if (isPart(node.value)) throw new UserError(`${label} is inside another prefab. Unpack that one first.`);
-      if (mark.lost) work.note(`${label} had overrides for nodes that its source no longer has. They are gone; Undo brings them back.`);
+      if (mark.lost)
+        work.note(
+          `${label} had overrides for nodes that its source no longer has. They are gone; Undo brings them back.`,
+        );
       draft.remove(node, [INSTANCE]);
       release(node.value, (value, key, member) => {
         const record = format.tree.recordOf(value)!;
@@ -128,35 +139,50 @@ function unpack(work: Work, handles: Handle[]): Step {
  * For a part, its fields at or inside `pointers`. For an instance, everything, with the nodes that were added to it.
  */
 export function overridesToApply(stored: Format, view: SceneFormat, node: Node, pointers?: readonly string[]) {
-  const instance = storedNodeOf(view, node);
+  const instance = storedNodeOf(node);
   const [record, mark] = [nodeFor(stored, instance.handle), instanceMarkOf(instance.value)];
   if (!mark || mark.link) throw new UserError(`"${labelOf(view, node)}" is no prefab instance.`);
   if (node === instance && (mark.lost || asList(asObject(record.value.threeppAsset).nodes).length))
-    throw new UserError(`"${labelOf(view, node)}" has overrides that its source has no place for. Fix those that Problems lists first.`);
+    throw new UserError(
+      `"${labelOf(view, node)}" has overrides that its source has no place for. Fix those that Problems lists first.`,
+    );
   const content = stored.copy([record], stored.matrixOf.bind(stored));
   const { threeppAsset, children } = objectsIn(asObject(content.object).children)[0]!;
   const wanted = overridesIn(threeppAsset).flatMap(([id, override]): [string, JsonObject][] => {
     if (node === instance) return [[id, override]];
-    const fields = fieldsIn(override).filter(([field]) => pointers?.some((each) => pointersOverlap(each, field)) ?? true);
+    const fields = fieldsIn(override).filter(
+      ([field]) => pointers?.some((each) => pointersOverlap(each, field)) ?? true,
+    );
     return id === sourceIdsOf(node.value)[0] && fields.length ? [[id, Object.fromEntries(fields)]] : [];
   });
   const added = node === instance ? objectsIn(children) : [];
   if (!wanted.length && !added.length) throw new UserError(`"${labelOf(view, node)}" has no overrides.`);
-  const carrier = { uuid: 'overrides', type: 'Group', threeppAsset: { overrides: Object.fromEntries(wanted) }, children: added };
+  const carrier = {
+    uuid: 'overrides',
+    type: 'Group',
+    threeppAsset: { overrides: Object.fromEntries(wanted) },
+    children: added,
+  };
   return { path: mark.path, overrides: { ...content, object: carrier } as JsonObject };
 }
 
 function applyOverrides(work: Work, format: SceneFormat, content: JsonObject): Step {
   const { draft } = work;
-  const handles = new Map([...nodesById(format.root.value)].map(([id, value]) => [id, format.tree.recordOf(value)!.handle]));
+  const handles = new Map(
+    [...nodesById(format.root.value)].map(([id, value]) => [id, format.tree.recordOf(value)!.handle]),
+  );
   const nodeWith = (id: string, name: string): Node => {
     const node = format.tree.find(handles.get(id) ?? -1);
     if (!node) throw new UserError(`The source has no node "${name || id}", so nothing was changed.`);
     return node;
   };
   const entries: Entries = {
-    get: (uuid) => TABLES.flatMap((table) => (entryFor(format, table, uuid) ? [{ table, value: entryFor(format, table, uuid)!.value }] : []))[0],
-    set: (uuid, { table, value }) => entryFor(format, table, uuid) ?? draft.append(format.holder, [table], value, [FILE_KEYS]),
+    get: (uuid) =>
+      TABLES.flatMap((table) =>
+        entryFor(format, table, uuid) ? [{ table, value: entryFor(format, table, uuid)!.value }] : [],
+      )[0],
+    set: (uuid, { table, value }) =>
+      entryFor(format, table, uuid) ?? draft.append(format.holder, [table], value, [FILE_KEYS]),
   };
   keepingNodeRefs(work, () => {
     // Inserting brings the entries along, and gives those that clash other uuids.
@@ -171,7 +197,7 @@ function applyOverrides(work: Work, format: SceneFormat, content: JsonObject): S
     }
     const replaced = overrides.map(([id, override]) => {
       const node = nodeWith(id, asString(override.name));
-      if (override.removed) return restructure(work, { kind: 'delete', nodes: [node.handle] }, []), null;
+      if (override.removed) return (restructure(work, { kind: 'delete', nodes: [node.handle] }, []), null);
       const old = copyOfValue({ ...node.value, children: undefined, matrix: readMatrix(node.value) });
       const { matrix, ...value } = withFields(old, fieldsIn(override), entries);
       format.setMatrix(draft, node, matrix as number[]);

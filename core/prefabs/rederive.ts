@@ -24,7 +24,10 @@ export const mayDerive = ({ userData }: JsonObject): boolean =>
 
 /** A scene of its own for some nodes. Deriving replaces an entry's members whole, so a shallow copy protects the template. */
 function sceneOf(children: JsonObject[], entries: readonly Entry[]): SceneFormat {
-  const tables = LEAVES_FIRST.map((table) => [table, entries.filter((each) => each.table === table).map(({ value }) => ({ ...value }))]);
+  const tables = LEAVES_FIRST.map((table) => [
+    table,
+    entries.filter((each) => each.table === table).map(({ value }) => ({ ...value })),
+  ]);
   return presentScene({ ...(Object.fromEntries(tables) as JsonObject), object: { uuid: '', type: 'Scene', children } });
 }
 
@@ -58,7 +61,8 @@ export function deriveInside(parts: Parts, template: Template, owners: readonly 
     }
   }
   for (const node of nodesUnder(format).slice(1)) {
-    for (const key of ['geometry', 'material']) if (key in node.value) node.value[key] = uuids.relinked(node.value[key]!, key);
+    for (const key of ['geometry', 'material'])
+      if (key in node.value) node.value[key] = uuids.relinked(node.value[key]!, key);
     if (!known.has(node.value)) adopt(parts, node);
   }
 }

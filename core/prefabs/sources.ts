@@ -84,11 +84,14 @@ export class Sources {
     return this.read([...links], assets, new Map());
   }
 
-  /** The paths that a link reaches, its own first. */
-  reachedFrom(link: string): string[] {
-    const reached = new Set([pathOfLink(link)]);
-    for (const path of reached) for (const inner of this.get(path)?.links ?? []) reached.add(inner.path);
-    return [...reached];
+  /** The shortest chain of files from a link to one that is wanted. */
+  chainTo(link: string, isWanted: (path: string) => boolean): string[] | undefined {
+    const chains = new Map([[pathOfLink(link), [pathOfLink(link)]]]);
+    for (const [path, chain] of chains) {
+      if (isWanted(path)) return chain;
+      for (const inner of this.get(path)?.links ?? []) getOrInsert(chains, inner.path, () => [...chain, inner.path]);
+    }
+    return undefined;
   }
 
   /** What an instance brings, or why it cannot be expanded. It expands nothing, so a huge one is refused at once. */
@@ -127,7 +130,7 @@ export class Sources {
   }
 
   private async read(links: string[], assets: AssetSource, files: Map<string, Source | undefined>): Promise<Sources> {
-    for (let wanted = links; wanted.length; ) {
+    for (let wanted = links; wanted.length;) {
       const paths = [...new Set(wanted.map((link) => pathOfLink(link)))].filter((path) => !files.has(path));
       if (files.size + paths.length > MAX_SOURCES)
         throw new UserError(`The scene's prefabs are more than ${MAX_SOURCES} files. Unpack some of them.`);

@@ -4,30 +4,44 @@ import type { Draft } from '../document/draft';
 import { asObject, asString, isObject, type Json, type JsonObject, type Path } from '../document/json';
 import type { Handle, JsonRecord } from '../document/record-tree';
 import type { Node } from '../model/nodes/format';
+import { instanceMarkOf, NODE_MARKS, PLACE, prefabLinkOf, storedNodeOf } from '../model/nodes/instances';
 import { outermost } from '../model/nodes/placement';
 import { entryFor } from '../model/properties/entries';
-import { instanceMarkOf, NODE_MARKS, PLACE, prefabLinkOf } from '../model/nodes/instances';
 import { FILE_KEYS, OBJECT_KEYS } from '../model/scene-format/key-order';
 import type { SceneFormat } from '../model/scene-format/scene-format';
 import { releaseEntries } from '../model/scene-format/shared-tables';
 import { Collapser, type Child } from './collapse';
 import type { LiveView } from './live-view';
-import { storedNodeOf, type Rehearsal } from './rehearsal';
+import type { Rehearsal } from './rehearsal';
 
 export const LINK_KEYS = [...OBJECT_KEYS.slice(0, -1), PLACE, 'threeppAsset', 'children'];
 
 /** Writes only the members of an object that differ, at any depth. */
-export function writeMembers(draft: Draft, record: JsonRecord, path: Path, old: Json | undefined, value: Json | undefined): void {
+export function writeMembers(
+  draft: Draft,
+  record: JsonRecord,
+  path: Path,
+  old: Json | undefined,
+  value: Json | undefined,
+): void {
   if (value === undefined) draft.remove(record, path);
   else if (!isObject(old) || !isObject(value)) draft.set(record, path, value, [LINK_KEYS]);
-  else for (const key of Object.keys({ ...old, ...value })) writeMembers(draft, record, [...path, key], old[key], value[key]);
+  else
+    for (const key of Object.keys({ ...old, ...value }))
+      writeMembers(draft, record, [...path, key], old[key], value[key]);
 }
 
 /**
  * @param subjects The nodes that the edit is about. A change to a source's material is an override in their instances alone.
  * @returns The stored handle of each node that is new in the rehearsal.
  */
-export function store(live: LiveView, rehearsal: Rehearsal, subjects: readonly Handle[], stored: SceneFormat, draft: Draft) {
+export function store(
+  live: LiveView,
+  rehearsal: Rehearsal,
+  subjects: readonly Handle[],
+  stored: SceneFormat,
+  draft: Draft,
+) {
   const view = live.format;
   const made = new Map<Handle, Handle>();
   const own = ({ handle }: JsonRecord) => stored.tree.find(made.get(handle) ?? handle);
@@ -47,7 +61,10 @@ export function store(live: LiveView, rehearsal: Rehearsal, subjects: readonly H
     const record = own(node)!;
     const { threeppAsset } = record.value;
     const isLinked = prefabLinkOf(record.value) !== '' && !made.has(node.handle);
-    const { link, children } = collapser.contentOf(node, isLinked ? { link: asObject(threeppAsset), id: live.idOf(node.handle) } : undefined);
+    const { link, children } = collapser.contentOf(
+      node,
+      isLinked ? { link: asObject(threeppAsset), id: live.idOf(node.handle) } : undefined,
+    );
     if (link || (isLinked && node.value.threeppAsset === undefined)) {
       dropped.push(structuredClone(asObject(threeppAsset).overrides) ?? null);
       writeMembers(draft, record, ['threeppAsset'], threeppAsset, link);
@@ -68,7 +85,8 @@ export function store(live: LiveView, rehearsal: Rehearsal, subjects: readonly H
         if (own(node)) stored.move(draft, own(node)!, destination);
         else insert(child, destination.parent, destination.before);
       }
-      if (place !== undefined || own(node)!.value[PLACE] !== undefined) writeMembers(draft, own(node)!, [PLACE], own(node)!.value[PLACE], place);
+      if (place !== undefined || own(node)!.value[PLACE] !== undefined)
+        writeMembers(draft, own(node)!, [PLACE], own(node)!.value[PLACE], place);
     }
   }
 
@@ -76,7 +94,9 @@ export function store(live: LiveView, rehearsal: Rehearsal, subjects: readonly H
     const { node, place } = child;
     const nodes: Node[] = [];
     const hasOld = view.tree.subtree(node).some(own);
-    const value: JsonObject = hasOld ? collapser.fieldsOf(node, collapser.contentOf(node).link, place) : collapser.node(child, (each) => nodes.push(each));
+    const value: JsonObject = hasOld
+      ? collapser.fieldsOf(node, collapser.contentOf(node).link, place)
+      : collapser.node(child, (each) => nodes.push(each));
     const records = stored.tree.subtree(draft.insertRecord(parent, 'children', before, value, [LINK_KEYS]));
     (hasOld ? [node] : nodes).forEach(({ handle }, i) => made.set(handle, records[i]!.handle));
     if (hasOld) writeChildren(node, collapser.contentOf(node).children);
@@ -84,17 +104,23 @@ export function store(live: LiveView, rehearsal: Rehearsal, subjects: readonly H
 
   const changesBrought = replays.some(({ target }) => view.tree.find(target)!.kind === 'entry' && !existed.has(target));
   const around = changesBrought ? subjects.flatMap((handle) => view.tree.find(handle) ?? []).filter(view.isNode) : [];
-  const owners = [...rehearsal.restructured].flatMap((handle) => (stored.tree.find(handle) && view.tree.find(handle)) ?? []);
-  const instances = around.map((node) => storedNodeOf(view, node)).filter((node) => instanceMarkOf(node.value) && own(node));
+  const owners = [...rehearsal.restructured].flatMap(
+    (handle) => (stored.tree.find(handle) && view.tree.find(handle)) ?? [],
+  );
+  const instances = around.map((node) => storedNodeOf(node)).filter((node) => instanceMarkOf(node.value) && own(node));
   // A node is written after those above it, since it may have moved to another of them.
   for (const node of [...new Set([...owners, ...instances])].sort((a, b) => a.depth - b.depth)) writeNode(node);
 
   for (const { target, path, replay } of replays) {
     const key = String(path.findLast((step) => typeof step === 'string'));
     if (existed.has(target) && !NODE_MARKS.includes(String(path[0])) && path[0] !== PLACE)
-      replay(draft, stored.tree.find(target)!, (value) => (path.includes('userData') || path[0] === 'name' ? value : collapser.value(value, key)));
+      replay(draft, stored.tree.find(target)!, (value) =>
+        path.includes('userData') || path[0] === 'name' ? value : collapser.value(value, key),
+      );
   }
-  const gone = [...rehearsal.removed].flatMap((handle) => (view.tree.find(handle) ? [] : (stored.tree.find(handle) ?? [])));
+  const gone = [...rehearsal.removed].flatMap((handle) =>
+    view.tree.find(handle) ? [] : (stored.tree.find(handle) ?? []),
+  );
   const nodes = outermost(stored, gone.filter(stored.isNode));
   dropped.push(...gone.filter(({ kind }) => kind === 'entry').map(({ value }) => asString(value.uuid)));
   if (nodes.length) stored.delete(draft, nodes);

@@ -2,15 +2,25 @@
 import { getOrInsert } from '../collections';
 import { stableUuid } from '../digest';
 import { parseJson, stringifyExact, withExactNumbers } from '../document/exact-numbers';
-import { asList, asNumbers, asObject, asString, objectsIn, putMember, sameJson, valueAt } from '../document/json';
-import type { Json, JsonObject } from '../document/json';
+import {
+  asList,
+  asNumbers,
+  asObject,
+  asString,
+  objectsIn,
+  putMember,
+  sameJson,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from '../document/json';
 import { folderOf } from '../model/files/assets';
 import { presentScene } from '../model/formats/present-scene';
 import { isRelativePath, storedPaths } from '../model/links';
+import { INSTANCE, instanceMarkOf, markedId, ORIGIN, OVERRIDDEN, PART, PLACE } from '../model/nodes/instances';
 import { IDENTITY } from '../model/nodes/transform';
 import { sameInBothDialects } from '../model/scene-format/common-dialect';
 import { linkedAttributes } from '../model/scene-format/external-content';
-import { INSTANCE, instanceMarkOf, markedId, ORIGIN, OVERRIDDEN, PART, PLACE } from '../model/nodes/instances';
 import { migrateLegacy } from '../model/scene-format/migrate-legacy';
 import { LEAVES_FIRST, NewUuids } from '../model/scene-format/new-uuids';
 import { asGroup } from '../model/scene-format/scene-root';
@@ -82,7 +92,9 @@ export function prepared({ file: stored, path }: Source): JsonObject {
       putMember(valueAt(record.value, path.slice(0, -1)) as JsonObject, path.at(-1)!, pathOfLink(text, folder));
   // A clip that no node lists belongs to the root.
   const named = referencesIn(root);
-  const loose = objectsIn(file.animations).flatMap(({ uuid }) => (named.has(asString(uuid)) ? [] : (uuid ?? [])));
+  const loose = objectsIn(file.animations).flatMap(({ uuid }) =>
+    named.has(asString(uuid)) ? [] : asString(uuid) || [],
+  );
   if (loose.length) root.animations = [...asList(root.animations), ...loose];
   asGroup(root);
   return file;

@@ -67,7 +67,7 @@ export function reportUnsimulated(play: PlayContext): void {
   reportLinkedComponents(play);
 }
 
-/** One line for each linked file whose parts have components. Only those of the document's own nodes play. */
+/** One line for each linked model whose parts have components. Only those of nodes play. */
 function reportLinkedComponents(play: PlayContext): void {
   const seen = new Set(['']);
   for (const actor of play.actors) {

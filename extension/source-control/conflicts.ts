@@ -5,11 +5,13 @@ import { merge } from '../../core/compare/merge/merge';
 import { counted } from '../../core/compare/records/words';
 import { sameBytes } from '../../core/document/bytes';
 import { messageOf, UserError } from '../../core/errors';
+import type { AssetSource } from '../../core/model/files/assets';
 import { openFile, type OpenFile } from '../../core/model/formats/open';
 import { BASE, OURS, THEIRS } from '../../core/node/git';
+import { ExpandedFile } from '../../core/prefabs/expanded-file';
 import { askModal, showInfo, showWarning } from '../../kit/host/messages';
 import { syncTabs } from '../../kit/host/text-view';
-import { nameOf, readIfPresent, replaceFile } from '../../kit/host/workspace-files';
+import { assetsOf, nameOf, readIfPresent, replaceFile } from '../../kit/host/workspace-files';
 import type { ReviewAction, ShownVersions } from '../../protocol/review';
 import { requireRepository, watchRepository } from './repositories';
 import { ReviewPage, type Services } from './review-page';
@@ -40,7 +42,7 @@ export class Conflicts extends ReviewPage {
     panel.title = `Resolve ${nameOf(this.file)}`;
   }
 
-  protected fileIn = (): vscode.Uri => this.file;
+  protected assetsIn = (): AssetSource => assetsOf(this.file);
   protected override offersResolving = (): Promise<boolean> => Promise.resolve(false);
 
   protected forget(): void {
@@ -65,13 +67,13 @@ export class Conflicts extends ReviewPage {
       }),
     );
     this.stages = { base, ours: ours!, theirs: theirs! };
-    this.showMerge({ left: shown(labels[1]!, ours), right: shown(labels[2]!, theirs) });
+    await this.showMerge({ left: await this.shown(labels[1]!, ours!), right: await this.shown(labels[2]!, theirs!) });
   }
 
   protected async act(action: ReviewAction): Promise<void> {
     if (action.type === 'choose' && this.stages) {
       this.state = { ...this.state, choices: { ...this.state.choices, ...action.choices } };
-      this.showMerge({});
+      await this.showMerge({});
     } else if (action.type === 'save') await this.saveAndStage();
     else if (action.type === 'openFile') await this.openEditor();
     else if (action.type === 'openText') await this.showText();
@@ -97,11 +99,15 @@ export class Conflicts extends ReviewPage {
     return { file, ...merge(base?.format, file, theirs.format, choices) };
   }
 
-  private showMerge(sides: ShownVersions): void {
+  private async shown(label: string, file: OpenFile) {
+    return shown(label, await ExpandedFile.open(file, this.assetsIn()));
+  }
+
+  private async showMerge(sides: ShownVersions): Promise<void> {
     const { choices = {} } = this.state;
     const { file, conflicts, notes } = this.merged(choices);
     this.post({ type: 'address', address: this.state });
-    const versions = { ...sides, result: shown('Result', file) };
+    const versions = { ...sides, result: await this.shown('Result', file) };
     this.post({ type: 'conflicts', versions, conflicts, choices, notes });
   }
 

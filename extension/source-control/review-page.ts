@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf, UserError } from '../../core/errors';
+import type { AssetSource } from '../../core/model/files/assets';
 import { serveAssets } from '../../core/model/files/remote-assets';
 import { withModelConverter } from '../../core/node/converter';
 import { serialQueue } from '../../core/serial-queue';
@@ -8,7 +9,7 @@ import { distOf, loadPage } from '../../kit/host/page';
 import { openWith } from '../../kit/host/untitled';
 import type { Views } from '../../kit/host/views';
 import { whenQuiet } from '../../kit/host/when-quiet';
-import { assetsOf, nameOf } from '../../kit/host/workspace-files';
+import { nameOf } from '../../kit/host/workspace-files';
 import type { FromReview, PaneName, ReviewAction, ToReview } from '../../protocol/review';
 import { isUnmerged, repositoryOf } from './repositories';
 import type { TextDiffs } from './text-diffs';
@@ -35,7 +36,7 @@ export abstract class ReviewPage {
     panel.webview.onDidReceiveMessage((message: FromReview) => {
       if (message.type === 'paneAsset') {
         const { pane, packet } = message;
-        const assets = () => withModelConverter(assetsOf(this.fileIn(pane)), dist.fsPath);
+        const assets = () => withModelConverter(this.assetsIn(pane), dist.fsPath);
         void serveAssets(assets, (answer) => this.post({ type: 'paneAsset', pane, packet: answer }))(packet);
       } else if (message.type === 'ready') {
         this.isReady = true;
@@ -52,8 +53,8 @@ export abstract class ReviewPage {
 
   /** The file in the working tree. */
   abstract get file(): vscode.Uri;
-  /** The file that a pane's links are relative to. */
-  protected abstract fileIn(pane: PaneName): vscode.Uri;
+  /** The files that a pane's links lead to. */
+  protected abstract assetsIn(pane: PaneName): AssetSource;
   /** Posts to the page whatever has changed since the last call. */
   protected abstract show(): Promise<void>;
   /** Drops cached state, so that the next `show` posts everything. */

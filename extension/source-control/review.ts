@@ -5,16 +5,17 @@ import { lineOf, titleOf, type Change } from '../../core/compare/records/change'
 import { requireComparable } from '../../core/compare/records/match';
 import { sameBytes } from '../../core/document/bytes';
 import { UserError } from '../../core/errors';
-import type { OpenFile } from '../../core/model/formats/open';
+import type { AssetSource } from '../../core/model/files/assets';
 import { whyTooNew } from '../../core/model/world-format/versions';
+import { ExpandedFile } from '../../core/prefabs/expanded-file';
 import type { SceneView } from '../../kit/host/scene-view';
 import { editorTabsOf, isDirty, waitFor } from '../../kit/host/text-view';
-import { isReadOnly, nameOf, sameUri, watchFolder } from '../../kit/host/workspace-files';
+import { assetsOf, isReadOnly, nameOf, sameUri, watchFolder } from '../../kit/host/workspace-files';
 import type { ChangeAddress, PaneName, ReviewAction, ShownVersions } from '../../protocol/review';
 import { pickVersion } from './pick-version';
 import { repositoryOf, watchRepository } from './repositories';
 import { ReviewPage, type Services } from './review-page';
-import { bytesOf, followingRenames, labelOf, opened, shown, type Version } from './versions';
+import { assetsOfVersion, bytesOf, followingRenames, labelOf, opened, shown, type Version } from './versions';
 
 export const REVIEW = 'scenewright.review';
 const SIDES = ['left', 'right'] as const;
@@ -26,7 +27,9 @@ const OUTDATED = 'It has changed since this list was made, so nothing was done. 
 
 /** One visual diff. It writes nothing: a revert is an edit in the file's own editor. */
 export class Review extends ReviewPage {
-  private loaded: Partial<Record<keyof Versions, { label: string; bytes?: Uint8Array; file?: OpenFile }>> = {};
+  private loaded: Partial<
+    Record<keyof Versions, { label: string; bytes?: Uint8Array; assets: AssetSource; file?: ExpandedFile }>
+  > = {};
   /** How many reverts are on top of the undo stack. It holds only at that revision. */
   private undoable = { count: 0, revision: -1 };
 
@@ -49,7 +52,8 @@ export class Review extends ReviewPage {
     this.restart();
   }
 
-  protected fileIn = (pane: PaneName): vscode.Uri => (pane === 'left' ? this.versions.left.file : this.file);
+  protected assetsIn = (pane: PaneName): AssetSource =>
+    this.loaded[pane === 'left' ? pane : 'right']?.assets ?? assetsOf(this.file);
 
   protected forget(): void {
     this.loaded = {};
@@ -83,11 +87,11 @@ export class Review extends ReviewPage {
     const versions: ShownVersions = {};
     const latest = await this.read();
     for (const side of SIDES) {
-      const [{ label, bytes }, known] = [latest[side], this.loaded[side]];
-      if (known?.label === label && (bytes && known.bytes ? sameBytes(bytes, known.bytes) : bytes === known.bytes))
-        continue;
-      const file = bytes && opened(bytes, label);
-      this.loaded[side] = { label, bytes, file };
+      const [{ label, bytes, assets }, known] = [latest[side], this.loaded[side]];
+      const isSame = bytes && known?.bytes ? sameBytes(bytes, known.bytes) : bytes === known?.bytes;
+      if (known?.label === label && isSame && !(await known.file?.hasOutdatedSources(assets))) continue;
+      const file = bytes && (await ExpandedFile.open(opened(bytes, label), assets));
+      this.loaded[side] = { label, bytes, assets, file };
       versions[side] = shown(label, file);
     }
     const [before, after] = SIDES.map((side) => this.loaded[side]!.file?.format);
@@ -142,8 +146,8 @@ export class Review extends ReviewPage {
     const { right } = this.versions;
     const left = await followingRenames(this.versions.left, right, views);
     return {
-      left: { label: labelOf(left, right), bytes: await bytesOf(left, views) },
-      right: { label: labelOf(right, left), bytes: await bytesOf(right, views) },
+      left: { label: labelOf(left, right), bytes: await bytesOf(left, views), assets: await assetsOfVersion(left) },
+      right: { label: labelOf(right, left), bytes: await bytesOf(right, views), assets: await assetsOfVersion(right) },
     };
   }
 
@@ -162,15 +166,18 @@ export class Review extends ReviewPage {
       this.panel.reveal();
     }
     const document = views.showing(this.file)?.document;
-    if (!document?.file || document.isReadOnly || !sameBytes(document.bytes(), right.bytes))
+    if (!document?.expanded || document.isReadOnly || !sameBytes(document.bytes(), right.bytes))
       throw new UserError(OUTDATED);
-    const comparison = diff(left.file.format, document.file.format);
+    const comparison = diff(left.file.format, document.expanded.format);
     const change = this.changeAt(comparison, address);
     const count = this.canUndo ? this.undoable.count : 0;
-    const edit = document.file.document.edit(`Revert ${titleOf(change)}`, (draft) =>
-      revert(draft, comparison.matching, change),
+    // Inside a prefab instance, the old value becomes an override, and the source stays as it is.
+    const { edit, patches } = document.expanded.write(
+      `Revert ${titleOf(change)}`,
+      (draft) => revert(draft, comparison.matching, change),
+      change.after ? change.nodes.map(({ handle }) => handle) : [],
     );
-    document.record(edit);
+    document.record(edit, [], patches);
     if (edit.changes.length) this.undoable = { count: count + 1, revision: document.revision };
     await this.show();
   }

@@ -2,11 +2,14 @@
 import * as vscode from 'vscode';
 import { UnreadableError } from '../../core/document/unreadable';
 import { UserError } from '../../core/errors';
+import type { AssetSource } from '../../core/model/files/assets';
 import { openFile, readVersion, type OpenFile } from '../../core/model/formats/open';
 import { INDEX } from '../../core/node/git';
-import { contentOf } from '../../kit/host/scene-view';
+import { assetsInVersion } from '../../core/node/git-assets';
+import type { ExpandedFile } from '../../core/prefabs/expanded-file';
+import { withOpenScenes } from '../../kit/host/prefab-sources';
 import type { Views } from '../../kit/host/views';
-import { nameOf, readIfPresent, sameUri } from '../../kit/host/workspace-files';
+import { assetsOf, nameOf, readIfPresent, sameUri } from '../../kit/host/workspace-files';
 import type { ShownVersion } from '../../protocol/review';
 import { fileIn, repositoryOf, requireRepository } from './repositories';
 
@@ -58,7 +61,13 @@ export function opened(bytes: Uint8Array, label: string): OpenFile {
   }
 }
 
-export const shown = (label: string, file?: OpenFile): ShownVersion => ({ label, content: file && contentOf(file) });
+export const shown = (label: string, file?: ExpandedFile): ShownVersion => ({ label, content: file?.content() });
+
+/** The files that a version links to, from that same version. */
+export async function assetsOfVersion({ file, ref }: Version): Promise<AssetSource> {
+  if (ref === undefined) return withOpenScenes(assetsOf(file), file);
+  return assetsInVersion(await requireRepository(file), ref, file.fsPath, assetsOf(file));
+}
 
 /** `old`, under the name that the file had then if it has been renamed since. */
 export async function followingRenames(old: Version, version: Version, views: Views): Promise<Version> {

@@ -5,13 +5,13 @@ import { UserError } from '../../core/errors';
 import { parseTypedNumber } from '../../core/model/components/fields';
 import { kindByName, openFile } from '../../core/model/formats/open';
 import { starterFile } from '../../core/model/formats/starters';
-import { applyIntents, type Intent } from '../../core/model/intents';
-import { entitiesToMeasure } from '../../core/model/measured-entities';
+import type { Intent } from '../../core/model/intents';
 import { findNode } from '../../core/model/nodes/find-node';
 import { labelOf, nodeFor } from '../../core/model/nodes/format';
 import type { Vec3 } from '../../core/model/nodes/transform';
 import { Library } from '../../core/model/world-format/library';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { ExpandedFile } from '../../core/prefabs/expanded-file';
 import { about, printable, TEXT, UsageError } from './command';
 import { printWarnings } from './converting';
 import type { AddTarget } from './extension-points';
@@ -43,15 +43,18 @@ export async function addToFile(
   let name = '';
   await writeDocument({ from: file }, (current) =>
     about(file, async () => {
-      const opened = openFile(current?.length ? current : starterFile(kindByName(file), path.basename(file)));
-      const [{ format }, library] = [opened, new Library(assetsBeside(file))];
+      const [bytes, assets] = [
+        current?.length ? current : starterFile(kindByName(file), path.basename(file)),
+        assetsBeside(file),
+      ];
+      const opened = await ExpandedFile.open(openFile(bytes), assets);
+      const { format } = opened;
       const parent = flags.parent === undefined ? undefined : findNode(format, flags.parent).handle;
       const intents = await intentsFor({ file, format, at, parent, warn: (message) => warnings.add(message) });
-      if (format.kind === 'prefab') await library.read(entitiesToMeasure(format, intents));
-      const { added, notes } = applyIntents(opened, intents, library);
+      const { added, notes } = await opened.editPrepared(intents, assets, new Library(assets));
       for (const note of notes) warnings.add(note);
-      name = labelOf(format, nodeFor(format, added[0]!));
-      return opened.document.bytes();
+      name = labelOf(opened.format, nodeFor(opened.format, added[0]!));
+      return opened.stored.document.bytes();
     }),
   );
   printWarnings(file, [...warnings]);

@@ -113,6 +113,7 @@ export default defineContributes({
     toggleAssets: { title: 'Toggle Assets' },
     importModel: { title: 'Import Model' },
     linkModel: { title: 'Link Model' },
+    addPrefab: { title: 'Add Prefab…', when: 'scenewright.fileKind == scene' },
     setEnvironment: { title: 'Set Environment' },
     export: { title: 'Export' },
     exportSelection: { title: 'Export Selection', menus: nodeMenu('6_export') },

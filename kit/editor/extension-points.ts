@@ -84,6 +84,9 @@ export const INSPECTOR_SECTIONS = new Facet<InspectorSection>('editor');
 /** Under the selection's name and type. */
 export const IDENTITY_ROWS = new Facet<InspectorPart>('editor');
 
+/** At the start of a field's row. `intents` gives those that would set the field to its present value. */
+export const FIELD_MARKS = new Facet<FunctionComponent<{ intents: () => Intent[] }>>('editor');
+
 /** At the foot of the inspector, before More…. `addable` has the components that the selection can take. */
 export const ADD_BUTTONS = new Facet<FunctionComponent<{ inspected: Inspected; addable: readonly Component[] }>>(
   'editor',

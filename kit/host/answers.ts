@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
 import { openFile } from '../../core/model/formats/open';
+import { requireInstantiable } from '../../core/prefabs/new-instance';
 import type { HostCalls } from '../../protocol/editor';
 import { listAssets } from './asset-list';
 import { copiedNodes, copyNodes } from './clipboard';
@@ -46,6 +47,8 @@ export function answersFor(view: SceneView): Answers {
     keepDropped: (files) => view.dropped.keep(files),
     watch: (links) => view.linkWatcher.watch(links),
     openScene: (link) => openScene(resolveLink(link, uri)!),
+    canInstantiate: (link) =>
+      requireInstantiable(link, document.name, document.prefabs.assets).then(() => true as const),
     async startImport(link) {
       const run = IMPORTERS.all.find((importer) => importer.takes(link))?.run ?? importedContent;
       const content = await run(view, link);

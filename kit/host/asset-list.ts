@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { ASSET_EXTENSIONS, UNSEARCHED } from '../../core/model/files/asset-kinds';
 import { MAX_ASSETS, type AssetFile } from '../../protocol/editor';
-import { anyCase, folderOf, linkTo, statIfPresent } from './workspace-files';
+import { anyCase, folderOf, linkTo, sameUri, statIfPresent } from './workspace-files';
 
-const WANTED = `**/*.{${Object.values(ASSET_EXTENSIONS).flat().map(anyCase).join()}}`;
+const WANTED = `**/{${[...Object.values(ASSET_EXTENSIONS).flat(), 'scene.json'].map((ending) => `*.${anyCase(ending)}`).join()},scene.json}`;
 
 /** The asset files of the workspace, or of the document's own folder if it lies outside. */
 export async function listAssets(document: vscode.Uri): Promise<AssetFile[]> {
@@ -12,11 +12,13 @@ export async function listAssets(document: vscode.Uri): Promise<AssetFile[]> {
   const pattern = vscode.workspace.getWorkspaceFolder(folder) ? WANTED : new vscode.RelativePattern(folder, WANTED);
   const found = await vscode.workspace.findFiles(pattern, UNSEARCHED, MAX_ASSETS);
   const files = await Promise.all(
-    found.map(async (uri) => {
-      const stat = await statIfPresent(uri);
-      const path = vscode.workspace.asRelativePath(uri);
-      return stat ? [{ link: linkTo(uri, document), path, size: stat.size, modified: stat.mtime }] : [];
-    }),
+    found
+      .filter((uri) => !sameUri(uri, document))
+      .map(async (uri) => {
+        const stat = await statIfPresent(uri);
+        const path = vscode.workspace.asRelativePath(uri);
+        return stat ? [{ link: linkTo(uri, document), path, size: stat.size, modified: stat.mtime }] : [];
+      }),
   );
   return files.flat();
 }

@@ -4,15 +4,14 @@ import { parseJson, stringifyExact, withExactNumbers } from '../../core/document
 import { asString, isObject, type Json, type JsonObject } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
-import { copyOf } from '../../core/model/structure';
 import { relocateContent } from '../../core/node/relocate';
 import { allowlistFor } from './embedding';
 import type { SceneDocument } from './scene-document';
 import { assetsOf, folderOf, writableAssetsOf } from './workspace-files';
 
-export async function copyNodes({ file, uri }: SceneDocument, nodes: Handle[]): Promise<boolean> {
-  if (!file) return false;
-  const content = { ...copyOf(file.format, nodes), copiedFrom: folderOf(uri)?.toString() };
+export async function copyNodes({ expanded, uri }: SceneDocument, nodes: Handle[]): Promise<boolean> {
+  if (!expanded) return false;
+  const content = { ...expanded.copyOf(nodes), copiedFrom: folderOf(uri)?.toString() };
   await vscode.env.clipboard.writeText(stringifyExact(content));
   return true;
 }

@@ -92,12 +92,14 @@ export async function exportModel(view: SceneView, nodes: Handle[] | undefined) 
   const { document } = view;
   const kinds = { 'glTF binary': 'glb', 'three.js scene': 'scene.json' };
   const target = await chooseTarget(document, kinds);
-  const tree = document.file?.format.tree;
+  const tree = document.format?.tree;
   if (!target || !tree) return;
   const source = { file: tree.root.value, handles: tree.handles(), nodes, asScene: SCENE_NAME.test(target.path) };
   const title = `Exporting ${nameOf(target)}`;
   const exported = await view.embedding((around) =>
-    withProgress(title, (options) => exportGlb(source, { ...around, ...options })),
+    withProgress(title, (options) =>
+      view.admitPrefabs(around).then(() => exportGlb(source, { ...around, ...options })),
+    ),
   );
   if (!exported) return;
   const isFirstSave = document.uri.scheme === 'untitled';

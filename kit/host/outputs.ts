@@ -11,12 +11,12 @@ import { assetsOf, exists, nameOf, resolveStoredLink, sameUri } from './workspac
  * @param alsoRead Links that only a view knows of, such as a model's images.
  */
 export async function requireApart(
-  { uri, name, file }: SceneDocument,
+  { uri, name, format }: SceneDocument,
   target: vscode.Uri,
   alsoRead: readonly string[] = [],
 ): Promise<void> {
   if (!(await exists(target))) return;
-  const links = [...alsoRead, ...(file ? await filesUsedBy(file.format, assetsOf(uri)) : [])];
+  const links = [...alsoRead, ...(format ? await filesUsedBy(format, assetsOf(uri)) : [])];
   const linked = links.flatMap((link) => resolveStoredLink(link, uri) ?? []);
   const isTarget = async (input: vscode.Uri): Promise<boolean> =>
     input.scheme === 'file' && target.scheme === 'file'

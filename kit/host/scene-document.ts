@@ -1,15 +1,18 @@
 import * as vscode from 'vscode';
 import { sameBytes } from '../../core/document/bytes';
-import { invert, patchesOf, type Edit, type Patch } from '../../core/document/edit';
+import { inOneBuffer, invert, type Edit, type Patch } from '../../core/document/edit';
 import { StaleEditError } from '../../core/document/json-document';
 import { UnreadableError } from '../../core/document/unreadable';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/model/formats/open';
-import { applyIntents, type Intent, type Outcome } from '../../core/model/intents';
+import type { Intent, Outcome } from '../../core/model/intents';
 import { entitiesToMeasure } from '../../core/model/measured-entities';
+import type { Format } from '../../core/model/nodes/format';
 import { Library } from '../../core/model/world-format/library';
+import { ExpandedFile } from '../../core/prefabs/expanded-file';
 import { DELAYED_OUTPUTS } from './extension-points';
+import { PrefabSources } from './prefab-sources';
 import { UndoSteps } from './undo-steps';
 import { assetsOf, isReadOnly, nameOf } from './workspace-files';
 
@@ -42,7 +45,8 @@ export class SceneDocument {
   /** Set by its owner, who knows what the file holds. */
   hasUnsavedEdits = (): boolean => false;
   revision = 0;
-  private current!: OpenFile | { problem: UnreadableError; bytes: Uint8Array };
+  readonly prefabs: PrefabSources;
+  private current!: ExpandedFile | { problem: UnreadableError; bytes: Uint8Array };
   private replacedAt = 0;
   private readonly changed = new vscode.EventEmitter<Patch[] | 'replaced'>();
   private readonly stepped = new vscode.EventEmitter<Step>();
@@ -62,12 +66,25 @@ export class SceneDocument {
     this.name = nameOf(uri);
     this.isReadOnly = isReadOnly(uri);
     this.library = new Library(assetsOf(uri));
+    this.prefabs = new PrefabSources(this, (patches) =>
+      patches.length ? this.announce(patches, false) : this.linksChanged.fire(),
+    );
     this.load(snapshot);
     this.linksChanged.event(() => void this.prepare());
   }
 
+  /** The file as it is stored. */
   get file(): OpenFile | undefined {
+    return this.expanded?.stored;
+  }
+
+  get expanded(): ExpandedFile | undefined {
     return 'problem' in this.current ? undefined : this.current;
+  }
+
+  /** The nodes as the views have them, with what prefab instances bring. A handle from a view is one of these. */
+  get format(): Format | undefined {
+    return this.expanded?.format;
   }
 
   get unreadable(): UnreadableError | undefined {
@@ -75,7 +92,7 @@ export class SceneDocument {
   }
 
   bytes(): Uint8Array {
-    return 'problem' in this.current ? this.current.bytes : this.current.document.bytes();
+    return 'problem' in this.current ? this.current.bytes : this.current.stored.document.bytes();
   }
 
   /** Lets the next `bytes` or `snapshot` of a large file return at once. */
@@ -90,16 +107,17 @@ export class SceneDocument {
   /** Reads what these intents need of the project's other files. A prefab needs that for every edit. */
   async prepare(intents: readonly Intent[] = []): Promise<void> {
     const format = this.file?.format;
+    if (format?.kind === 'scene') await this.prefabs.prepare(intents);
     if (format?.kind === 'prefab' || (format?.kind === 'world' && intents.some(({ kind }) => kind === 'unpack')))
       await this.library.read(entitiesToMeasure(format, intents));
   }
 
   edit(intents: readonly Intent[], seenRevision = this.revision): Outcome {
     this.requireWritable();
-    if (!this.file || seenRevision < this.replacedAt)
+    if (!this.expanded || seenRevision < this.replacedAt)
       throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
-    const outcome = applyIntents(this.file, intents, this.library);
-    this.record(outcome.edit, intents);
+    const outcome = this.expanded.edit(intents, this.library);
+    this.record(outcome.edit, intents, outcome.patches);
     return outcome;
   }
 
@@ -113,10 +131,10 @@ export class SceneDocument {
   }
 
   /** Tells the views and the undo stack of an edit that has just been applied to `file`. */
-  record(edit: Edit, intents: readonly Intent[] = []): void {
+  record(edit: Edit, intents: readonly Intent[] = [], patches = this.expanded!.follow(edit)): void {
     const entry = this.steps.add(edit, intents);
+    if (edit.changes.length || patches.length) this.announce(patches);
     if (!edit.changes.length) return;
-    this.announce(patchesOf(edit));
     if (!entry) return this.joinedStep.fire();
     this.stepped.fire({
       label: edit.label,
@@ -153,6 +171,7 @@ export class SceneDocument {
   }
 
   dispose(): void {
+    this.prefabs.dispose();
     this.changed.dispose();
     this.stepped.dispose();
   }
@@ -160,8 +179,10 @@ export class SceneDocument {
   private load({ bytes, handles }: Snapshot): void {
     try {
       // New content gets new handles, so that an old edit can never land on another node.
-      this.current = openFile(bytes, handles ?? this.firstFreeHandle);
-      this.current.format.tree.reserveHandlesBelow(this.firstFreeHandle);
+      const [file, known] = [openFile(bytes, handles ?? this.firstFreeHandle), this.current as unknown];
+      file.format.tree.reserveHandlesBelow(this.firstFreeHandle);
+      this.current = new ExpandedFile(file);
+      if (known instanceof ExpandedFile) this.current.useSources(known.sources);
     } catch (error) {
       if (!(error instanceof UnreadableError)) throw error;
       this.current = { problem: error, bytes };
@@ -170,13 +191,14 @@ export class SceneDocument {
 
   private replay(edit: Edit): void {
     this.steps.stopWaiting();
-    if (!this.file) throw new StaleEditError();
-    this.file.document.apply(edit);
-    this.announce(patchesOf(edit));
+    if (!this.expanded) throw new StaleEditError();
+    this.announce(this.expanded.apply(edit));
   }
 
-  private announce(change: Patch[] | 'replaced'): void {
+  /** @param isOwn False if only a prefab's source has changed. */
+  private announce(change: Patch[] | 'replaced', isOwn = true): void {
     this.revision++;
-    this.changed.fire(change);
+    this.changed.fire(change === 'replaced' ? change : inOneBuffer(change));
+    if (isOwn) this.prefabs.changed();
   }
 }

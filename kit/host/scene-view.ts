@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import { portableBytes } from '../../core/document/bytes';
 import type { Handle } from '../../core/document/record-tree';
 import type { AssetSource } from '../../core/model/files/assets';
 import { serveAssets } from '../../core/model/files/remote-assets';
-import { kindByName, type OpenFile } from '../../core/model/formats/open';
+import { kindByName } from '../../core/model/formats/open';
 import { starterFile } from '../../core/model/formats/starters';
 import type { Intent } from '../../core/model/intents';
 import { withModelConverter } from '../../core/node/converter';
@@ -20,18 +19,13 @@ import { ASSET_LAYERS, PLAY_SETTINGS } from './extension-points';
 import { LinkWatcher } from './link-watcher';
 import { askForTrust, showFailure, showInfo, showNotes } from './messages';
 import { distOf, loadPage } from './page';
+import { withOpenScenes } from './prefab-sources';
 import type { SceneDocument } from './scene-document';
 import { scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
 import { assetsOf } from './workspace-files';
 
 const DELETED_MARK = ' (deleted)';
-
-/** What a page needs in order to open its own copy of a file. */
-export const contentOf = ({ document, format }: OpenFile) => ({
-  utf8: portableBytes(document.utf8()),
-  handles: format.tree.handles(),
-});
 
 /** The host's side of one editor tab. */
 export class SceneView {
@@ -109,6 +103,12 @@ export class SceneView {
     return embedding(this.document, (allowlist) => work(this.surroundingsWithin(allowlist)), chosen);
   }
 
+  /** For work that copies what the prefabs bring. It has an allowlist refuse a source as it would any other file. */
+  async admitPrefabs({ assets }: ConvertContext): Promise<void> {
+    const { sources, links = [] } = this.document.expanded ?? {};
+    await sources?.refreshed(links, assets);
+  }
+
   /** As `surroundings`, with the files as the page and Play see them, such as unsaved scripts. */
   surroundingsAsShown(allowlist: PathAllowlist): ConvertContext {
     const { dist, assets } = this.surroundingsWithin(allowlist);
@@ -117,7 +117,7 @@ export class SceneView {
 
   private surroundingsWithin(allowlist: PathAllowlist | undefined): ConvertContext {
     const dist = distOf(this.context).fsPath;
-    const files = this.dropped.over(assetsOf(this.document.uri, allowlist));
+    const files = this.dropped.over(withOpenScenes(assetsOf(this.document.uri, allowlist), this.document.uri));
     return { dist, assets: withModelConverter(this.layered(files, false), dist) };
   }
 
@@ -208,16 +208,16 @@ export class SceneView {
   }
 
   private sendDocument(): void {
-    const { file, unreadable: problem, name, revision, isReadOnly: readOnly } = this.document;
-    if (file) {
-      const content = contentOf(file);
+    const { file, expanded, unreadable: problem, name, revision, isReadOnly: readOnly } = this.document;
+    if (file && expanded) {
+      const content = expanded.content();
       this.post({
         type: 'document',
         revision,
         readOnly: readOnly || file.format.whyReadOnly?.() !== undefined,
         ...content,
       });
-      const patches = file.format.tree.hintPatches();
+      const patches = expanded.format.tree.hintPatches();
       if (patches.length) this.post({ type: 'patches', revision, patches });
       // Indexes the text for later edits, while the page is busy parsing.
       setTimeout(() => file.document.scan());

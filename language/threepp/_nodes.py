@@ -133,7 +133,7 @@ class Object3D(Placed):
             self.add(*(child.clone() for child in source.children))
 
     def get_object_by_name(self, name: str) -> Object3D | None:
-        """The first match, depth first, starting with this object."""
+        """The first match, depth first, starting with this object. A script in a prefab instance finds that one's first."""
         index = Link.host.find(self._id, expect(name, str))
         return None if index < 0 else node_at(index)
 

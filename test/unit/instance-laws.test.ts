@@ -48,17 +48,30 @@ function contentOf(file) {
 
 function assertClose(actual, expected, path = '') {
   if (typeof actual === 'number' && typeof expected === 'number')
-    return assert.ok(Math.abs(actual - expected) <= 2e-3 * Math.max(1, Math.abs(expected)), `${path}: ${actual}, ${expected}`);
+    return assert.ok(
+      Math.abs(actual - expected) <= 2e-3 * Math.max(1, Math.abs(expected)),
+      `${path}: ${actual}, ${expected}`,
+    );
   if (typeof actual !== 'object' || typeof expected !== 'object' || !actual || !expected)
     return assert.deepEqual(actual, expected, `${path}: ${JSON.stringify(actual)} is not ${JSON.stringify(expected)}`);
   for (const key of new Set([...Object.keys(actual), ...Object.keys(expected)]))
-    assertClose(Object.getOwnPropertyDescriptor(actual, key)?.value, Object.getOwnPropertyDescriptor(expected, key)?.value, `${path}/${key}`);
+    assertClose(
+      Object.getOwnPropertyDescriptor(actual, key)?.value,
+      Object.getOwnPropertyDescriptor(expected, key)?.value,
+      `${path}/${key}`,
+    );
 }
 
-const runs = (property, numRuns = 60) => fc.assert(fc.asyncProperty(gestureRuns, property), { seed: SEED, numRuns: Number(process.env.RUNS ?? numRuns) });
+const runs = (property, numRuns = 60) =>
+  fc.assert(fc.asyncProperty(gestureRuns, property), { seed: SEED, numRuns: Number(process.env.RUNS ?? numRuns) });
 const edit = (file, intents) => file.edit(intents);
 
 suite(`laws of prefab instances (seed ${SEED})`, () => {
+  // A new tree takes a random seed, which must be the same on both sides.
+  const { random } = Math;
+  suiteSetup(() => void (Math.random = () => 0.5));
+  suiteTeardown(() => void (Math.random = random));
+
   for (const [name, metadata] of [['three.js'], ['threepp', ODD_FILES['threepp scene'].metadata]]) {
     test(`a ${name} level, its page and its saved file agree after any edits, and undo restores every byte`, () =>
       runs(async (gestures) => {
@@ -74,7 +87,10 @@ suite(`laws of prefab instances (seed ${SEED})`, () => {
           const fresh = await expandFile(savedValue(file.stored), assets);
           assert.deepEqual(contentOf(tree.root.value), contentOf(fresh));
           const ids = nodesUnder(file.format).map(({ value }) => value.uuid);
-          assert.deepEqual(ids, nodesUnder(presentFile(fresh)).map(({ value }) => value.uuid));
+          assert.deepEqual(
+            ids,
+            nodesUnder(presentFile(fresh)).map(({ value }) => value.uuid),
+          );
           assert.equal(new Set(ids).size, ids.length);
           assert.doesNotMatch(savedText(file.stored), /"prefab(Part|Instance|Overrides|Entry)"/);
         };
@@ -93,7 +109,10 @@ suite(`laws of prefab instances (seed ${SEED})`, () => {
         for (const { text, handles, edit } of states.reverse()) {
           await assertAgree(file.apply(invert(edit)));
           assert.equal(savedText(file.stored), text);
-          assert.deepEqual(nodesUnder(file.format).map(({ handle }) => handle), handles);
+          assert.deepEqual(
+            nodesUnder(file.format).map(({ handle }) => handle),
+            handles,
+          );
         }
       }, 30));
   }
@@ -105,15 +124,25 @@ suite(`laws of prefab instances (seed ${SEED})`, () => {
       // A shared material changes in one instance only, so each node has its own here.
       const steps = gestures.flat().filter(({ kind }) => kind !== 'makeUnique');
       for (const step of steps) {
-        const text = JSON.stringify(file.format.tree.root.value, (key, value) => (/^prefab/.test(key) ? undefined : value));
-        const unpacked = open(text);
+        const text = JSON.stringify(file.format.tree.root.value, (key, value) =>
+          /^prefab/.test(key) ? undefined : value,
+        );
+        const unpacked = open(text, file.format.tree.handles());
+        for (const hint of file.format.tree.hintPatches()) unpacked.format.tree.apply(hint);
         const isAboutEntry = step.kind === 'property' || step.kind === 'image';
         const unique = (intents) =>
-          isAboutEntry && intents[0].kind !== 'makeUnique' && /material|geometry/.test(intents[0].propertyGroup) && !intents[0].texture
+          isAboutEntry &&
+          intents[0].kind !== 'makeUnique' &&
+          /material|geometry/.test(intents[0].propertyGroup) &&
+          !intents[0].texture
             ? [{ ...intents[0], kind: 'makeUnique' }, ...intents]
             : intents;
         let isShared = false;
-        const done = perform(file, [step], (_, intents) => ((isShared = Boolean(intents[0].texture)), edit(file, unique(intents))));
+        const done = perform(
+          file,
+          [step],
+          (_, intents) => ((isShared = Boolean(intents[0].texture)), edit(file, unique(intents))),
+        );
         if (!done || isShared || step.kind === 'override') continue;
         assert.ok(perform(unpacked, [step], (_, intents) => applyIntents(unpacked, unique(intents))));
         assertClose(contentOf(file.format.tree.root.value), contentOf(savedValue(unpacked)));
@@ -124,16 +153,24 @@ suite(`laws of prefab instances (seed ${SEED})`, () => {
     runs(async (gestures) => {
       const content = structuredClone(ODD_FILES.scene);
       content.object.children.push(instance('Empty', 'empty.scene.json'));
-      const [plain, file] = [open(content), await ExpandedFile.open(open(content), assetsOf({ 'empty.scene.json': scene([]) }))];
+      const [plain, file] = [
+        open(content),
+        await ExpandedFile.open(open(content), assetsOf({ 'empty.scene.json': scene([]) })),
+      ];
       const withoutIds = (text) => text.replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, 'id');
       for (const gesture of gestures) {
         const [before, expected] = [savedText(plain), perform(plain, gesture)];
         const done = perform(file, gesture, edit);
         // Only an instance that is expanded takes children, and only a link to a model has its parts.
-        if (Boolean(done) !== Boolean(expected)) return assert.ok(done ? savedText(plain) === before : /"Empty/.test(before));
+        if (Boolean(done) !== Boolean(expected))
+          return assert.ok(done ? savedText(plain) === before : /"Empty/.test(before));
         const [ours, theirs] = [savedValue(file.stored), savedValue(plain)];
         assert.deepEqual(contentOf(ours), contentOf(theirs));
-        const linesOf = (text) => withoutIds(text).split('\n').map((line) => line.replace(/,$/, '')).sort();
+        const linesOf = (text) =>
+          withoutIds(text)
+            .split('\n')
+            .map((line) => line.replace(/,$/, ''))
+            .sort();
         assert.deepEqual(linesOf(savedText(file.stored)), linesOf(savedText(plain)));
       }
     }));

@@ -1,12 +1,16 @@
 // A scene or world as the editor saves it, with its links beside it on the server.
-import { isObject, type JsonObject } from '../../core/document/json';
+import { asObject, isObject, objectsIn, type JsonObject } from '../../core/document/json';
 import { parseFile } from '../../core/document/parse';
 import { UnreadableError } from '../../core/document/unreadable';
 import { messageOf, UserError } from '../../core/errors';
 import { isRemotePath } from '../../core/model/files/assets';
 import { kindOf } from '../../core/model/formats/kind';
+import { prefabLinkOf } from '../../core/model/nodes/instances';
 import type { Downloads } from './downloads';
 import { httpAssets, urlOfLink } from './http-assets';
+
+const hasLinkBelow = (node: JsonObject): boolean =>
+  prefabLinkOf(node) !== '' || objectsIn(node.children).some(hasLinkBelow);
 
 export async function openUnbuilt(
   url: string,
@@ -23,7 +27,8 @@ export async function openUnbuilt(
     const kind = isObject(file) && kindOf(file);
     if (kind === 'world' || kind === 'prefab')
       assets = await (await import('./named-prefabs')).withPrefabs(file, assets, locate);
-    return { file, assets, locate };
+    const hasPrefabs = kind === 'scene' && hasLinkBelow(asObject(file.object ?? asObject(file.scene).object));
+    return { file: hasPrefabs ? await (await import('./instances')).expandFile(file, assets) : file, assets, locate };
   } catch (error) {
     const at = error instanceof UnreadableError && error.position;
     throw new UserError(`${url}${at ? `, line ${at.line}` : ''}: ${messageOf(error)}`);

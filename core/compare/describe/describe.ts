@@ -2,6 +2,7 @@
 import { asString, formatPath, valueAt } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Format } from '../../model/nodes/format';
+import { INSTANCE, ORIGIN } from '../../model/nodes/instances';
 import { STORAGE_KEYS } from '../../model/scene-format/external-content';
 import { countsOf } from '../../model/scene-format/geometry-counts';
 import type { Wording } from '../records/change';
@@ -11,6 +12,7 @@ import { isEntry } from '../records/records';
 import { counted, fromTo, listed, lowered, spelled, valueChange } from '../records/words';
 import { describeEntry, ownerOf } from './components';
 import { describeMorph } from './morphs';
+import { describeOverride } from './overrides';
 import { DESCRIBERS, type Describer, type Pair } from './pair';
 import { describePose } from './poses';
 import { describeProperty, entryName, entryNamed, nounOf, subjectsOf } from './properties';
@@ -63,13 +65,15 @@ const describeReference: Describer = (pair, { path, before, after }) => {
   const [from, to] = [called(matching.before, old), called(matching.after, entry)];
   if (from !== to || !old || !entry) return { section, ...fromTo(label, from, to) };
 
-  const inner = differences(old.value, entry.value, matching.sameText).filter(({ path: [name] }) => name !== 'uuid');
+  const inner = differences(old.value, entry.value, matching.sameText).filter(
+    ({ path: [name] }) => name !== 'uuid' && name !== ORIGIN,
+  );
   // One level is enough, and entries may name each other in a ring.
   const details = isOwn ? inner.map((one) => describe({ ...pair, old, record: entry }, one).text) : [];
   const text = !inner.length
     ? 'replaced by an equal one'
     : details.length
-      ? `replaced: ${listed([...new Set(details)])}`
+      ? `${old.value[ORIGIN] && old.value[ORIGIN] === entry.value[ORIGIN] ? '' : 'replaced: '}${listed([...new Set(details)])}`
       : 'replaced';
   return { section, text: `${label} ${text}`.trimStart() };
 };
@@ -84,7 +88,19 @@ const describeVertices: Describer = ({ old, record }, { path }) => {
   return path[1] === 'boundingSphere' ? { text: 'bounds changed' } : undefined;
 };
 
+const describeInstance: Describer = (_, { path: [key, member], before, after }) => {
+  if (key !== INSTANCE) return undefined;
+  const [from, to] = [before, after].map((value) => asString(member ? value : valueAt(value, ['path'])));
+  if (member && member !== 'path') return undefined;
+  return {
+    section: 'Prefab',
+    ...(from && to ? fromTo('', from, to) : { text: to ? `now an instance of ${to}` : `unpacked from ${from}` }),
+  };
+};
+
 const describers = () => [
+  describeInstance,
+  describeOverride,
   describeName,
   describePose,
   describeFlag,

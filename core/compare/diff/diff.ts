@@ -3,7 +3,9 @@ import { memberOf, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Component } from '../../model/components/component';
 import { presentFile } from '../../model/formats/open';
+import { pathLabelOf } from '../../model/nodes/find-node';
 import { labelOf, type Format } from '../../model/nodes/format';
+import { INSTANCE, ORIGIN, OVERRIDDEN, PART, PLACE } from '../../model/nodes/instances';
 import { componentsOn, describePresence, describePreset, ownerOf } from '../describe/components';
 import { describe, describeLines } from '../describe/describe';
 import type { Pair } from '../describe/pair';
@@ -59,6 +61,12 @@ function emptied(format: Format): Format {
   return empty;
 }
 
+/** What expanding a prefab has noted on a record. Only the path of an instance is the user's. */
+const isMark = ({ path: [key, member] }: Difference): boolean =>
+  key === INSTANCE
+    ? member !== undefined && member !== 'path' && member !== 'link'
+    : [PART, OVERRIDDEN, ORIGIN, PLACE].includes(String(key));
+
 class Differ {
   private readonly found: Change[] = [];
   private readonly oldUsage: Usage;
@@ -99,7 +107,7 @@ class Differ {
       ? [this.usage, record, this.matching.after]
       : [this.oldUsage, old!, this.matching.before];
     const [{ subject, section }, nodes] = [usage.titleOf(shown), usage.nodesOf(shown)];
-    const names = nodes.slice(0, 4).map((node) => labelOf(format, node));
+    const names = nodes.slice(0, 4).map((node) => pathLabelOf(format, node, ' › '));
     const text = nodes.length > 1 ? `${wording.text} (affects ${listed(names, nodes.length)})` : wording.text;
     const last = this.found.at(-1);
     // A geometry's positions, normals and bounds all say "vertices 24 → 36".
@@ -155,6 +163,11 @@ class Differ {
     if (isReparented || !isSame) {
       const pair = { matching, old, record, node: this.usage.nodesOf(record)[0] };
       let fields = isSame ? [] : differences(ownValue(before, old), ownValue(after, record), matching.sameText);
+      const marks = fields.filter(isMark);
+      fields = fields.filter((field) => !marks.includes(field));
+      // A part that is removed, or an override that changes a value, has a line of its own.
+      if (!fields.length && marks.some(({ path }) => path[0] === OVERRIDDEN || path[1] === 'lost'))
+        this.report(old, record, { text: 'overrides changed, with no effect on its values' });
       if (isReparented) {
         // These numbers changed only to keep the node where it was.
         const keeping = fields.filter((field) => posePartAt(after, record, field.path) && !describePose(pair, field));

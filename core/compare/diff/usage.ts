@@ -1,7 +1,8 @@
 import { getOrInsert } from '../../collections';
 import { asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { labelOf, type Format, type Node } from '../../model/nodes/format';
+import { pathLabelOf } from '../../model/nodes/find-node';
+import type { Format, Node } from '../../model/nodes/format';
 import { entryName, nounOf } from '../describe/properties';
 import { entriesIn, isEntry, usersOf } from '../records/records';
 
@@ -35,9 +36,9 @@ export class Usage {
   /** An entry that one node uses is a part of that node, to the user. */
   titleOf(record: JsonRecord): { subject: string; section?: string } {
     const { format } = this;
-    if (!isEntry(record)) return { subject: format.isNode(record) ? labelOf(format, record) : 'File' };
+    if (!isEntry(record)) return { subject: format.isNode(record) ? pathLabelOf(format, record, ' › ') : 'File' };
     const [nodes, section] = [this.nodesOf(record), nounOf(record)];
-    if (nodes.length === 1) return { subject: labelOf(format, nodes[0]!), section };
+    if (nodes.length === 1) return { subject: pathLabelOf(format, nodes[0]!, ' › '), section };
     return { subject: entryName(format, record) || section, section };
   }
 }

@@ -14,6 +14,7 @@ import {
 import { splitFlat } from '../../model/components/flat-string';
 import { findComponent } from '../../model/components/registry';
 import { SOURCE_KEYS } from '../../model/components/script';
+import { stepsOf } from '../../model/nodes/instances';
 import { holdsJson } from '../../model/nodes/nested-entries';
 import { MORPH_WEIGHTS } from '../../model/properties/morphs';
 import { PART_WEIGHTS } from '../../model/scene-format/overrides';
@@ -160,7 +161,8 @@ function byItemKey(lists: Json[][]): Splitter | undefined {
   return undefined;
 }
 
-export const isSource = (path: Path): boolean => SOURCE_KEYS.some((key) => key === path.at(-1));
+export const isSource = (path: Path): boolean =>
+  SOURCE_KEYS.some((key) => key === path.at(-1) || `/userData/${key}` === path.at(-1));
 
 /**
  * `undefined` for values that cannot be split.
@@ -168,6 +170,7 @@ export const isSource = (path: Path): boolean => SOURCE_KEYS.some((key) => key =
  * @param hasBase Whether the first value is the base of a merge, which may lack what both sides have added.
  */
 export function splitterFor(path: Path, values: readonly Value[], hasBase = false): Splitter | undefined {
+  if (path[0] === 'threeppAsset' && path[1] === 'overrides') return overrideSplitter(path.slice(2), values, hasBase);
   const place = path.length < 3 ? path.join('.') : '';
   const isUserData = path.includes('userData');
   if (place === 'matrix' || (path[0] === 'threeppAsset' && path.at(-1) === 'matrix' && !isUserData))
@@ -204,6 +207,38 @@ export function splitterFor(path: Path, values: readonly Value[], hasBase = fals
   if (hasBase && (isUserData || (place === 'layers' && !keepsLayers()))) return keyed;
   const isListOfFields = place === 'widths' || place === 'material' || hasOnly((item) => typeof item === 'object');
   return keyed ?? (isEven && isListOfFields ? BY_INDEX : undefined);
+}
+
+/** A prefab instance's overrides. There are none where the key is absent, so two sides can each add or drop their own. */
+const OVERRIDES: Splitter = {
+  ...OBJECT,
+  join: (parts) => (present(parts).length ? Object.fromEntries(present(parts)) : undefined),
+};
+
+/** Its `name` is only a reminder of which node it is for. */
+const OVERRIDE: Splitter = {
+  split: (value) => new Map([...OBJECT.split(value)].filter(([key]) => key !== 'name')),
+  join(parts, versions) {
+    const [fields, name] = [present(parts), versions.map((one) => memberOf(one, 'name')).find(Boolean)];
+    return fields.length ? { ...(name && { name }), ...Object.fromEntries(fields) } : undefined;
+  },
+};
+
+function overrideSplitter(
+  [id, pointer, ...rest]: Path,
+  values: readonly Value[],
+  hasBase: boolean,
+): Splitter | undefined {
+  if (pointer !== undefined) {
+    const isUserData = String(pointer).startsWith('/userData/');
+    return isUserData ? splitterFor([...stepsOf(String(pointer)), ...rest], values, hasBase) : undefined;
+  }
+  if (!values.every((value) => isObject(value ?? {}))) return undefined;
+  if (id === undefined) return OVERRIDES;
+  // To remove a node or a whole entry on one side, and change a field of it on the other, is a conflict.
+  const keys = [...new Set(values.flatMap((value) => Object.keys(value ?? {})))];
+  const isEntangled = keys.includes('removed') || keys.some((key) => keys.some((other) => other.startsWith(`${key}/`)));
+  return hasBase && isEntangled ? undefined : OVERRIDE;
 }
 
 /** One field that differs. Its path may lead on into a matrix or a string. */

@@ -4,12 +4,16 @@ import { asList, asObject, asString, isObject, type JsonObject } from '../../doc
 import { childNodesOf, requireNodeDepth } from '../../document/limits';
 import { parseFile } from '../../document/parse';
 import { UserError } from '../../errors';
+import { folderOf, joinPath } from '../../model/files/assets';
 import { sameInBothDialects } from '../../model/scene-format/common-dialect';
 import { instanceProblem, oversizedGeometries } from '../../model/scene-format/geometry-limits';
 import { migrateLegacy } from '../../model/scene-format/migrate-legacy';
 import { whyTooOld } from '../../model/scene-format/old-formats';
 import { asGroup } from '../../model/scene-format/scene-root';
 import { isThreeppFile } from '../../model/scene-format/threepp-numbers';
+import { expandFile } from '../../prefabs/expand';
+import { flatten } from '../../prefabs/flatten';
+import { linksIn } from '../../prefabs/sources';
 import { currentGeometry, currentMaterial, currentTexture } from '../../scene/objects/dialects';
 import { withLinkedArrays } from './linked-arrays';
 import { findLinked } from './linked-files';
@@ -19,12 +23,15 @@ import { nodesIn, type RawDocument } from './tables';
 /** Works on the JSON itself, so that types and keys which three.js does not know come along. */
 export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
   const { assets, path, bytes, warn } = model;
-  const file = objectDocumentOf(asObject(withExactNumbers(parseFile(bytes).value)));
-  requireNodeDepth([asObject(file.object)], childNodesOf);
+  const stored = objectDocumentOf(asObject(parseFile(bytes).value));
+  requireNodeDepth([asObject(stored.object)], childNodesOf);
+  const beside = { ...assets, read: (link: string) => assets.read(joinPath(folderOf(path), link)) };
+  const file = withExactNumbers(await expandFile(stored, beside));
   for (const [{ name, uuid }, problem] of oversizedGeometries(file))
     throw new UserError(`The geometry "${asString(name) || asString(uuid)}" ${problem}`);
   const isFromThreepp = isThreeppFile(file);
   const json = sameInBothDialects(migrateLegacy(file));
+  if (linksIn(stored).length) flatten(json);
   const entries = (table: string): JsonObject[] => asList(json[table]).filter(isObject);
   const read = async (url: string) => {
     const found = await findLinked(assets, path, url);

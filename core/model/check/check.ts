@@ -27,7 +27,12 @@ export interface Expanded {
 }
 
 /** Everything that is wrong with a readable file. It runs none of the file's code. */
-export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetSource, expanded?: Expanded): Promise<Problem[]> {
+export async function checkFile(
+  file: OpenFile,
+  schemas: Schemas,
+  assets: AssetSource,
+  expanded?: Expanded,
+): Promise<Problem[]> {
   const { format, document } = file;
   const view = expanded?.format ?? format;
   const tooNew = format.whyReadOnly?.();
@@ -43,7 +48,11 @@ export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetS
   // No `await` follows, so all positions come from one state of the document.
   const fromSchema = new Set(schemaDiagnostics(format, schemas));
   const ofView = [...contentDiagnostics(view), ...(expanded?.diagnostics() ?? []), ...fromOtherFiles];
-  const diagnostics = [...fromSchema, ...(expanded ? inStoredFile(format, view, ofView) : ofView), ...stockDiagnostics(format)]
+  const diagnostics = [
+    ...fromSchema,
+    ...(expanded ? inStoredFile(format, view, ofView) : ofView),
+    ...stockDiagnostics(format),
+  ]
     .filter(({ record }) => format.tree.find(record.handle) === record)
     .sort((a, b) => a.severity.localeCompare(b.severity))
     .slice(0, MAX_PROBLEMS);
@@ -72,7 +81,9 @@ function inStoredFile(format: Format, view: Format, diagnostics: readonly Diagno
     if (view.tree.find(record.handle) !== record) return [];
     const own = format.tree.find(record.handle);
     if (own) return { ...diagnostic, record: own };
-    const instance = view.isNode(record) ? ancestry(view, record).find(({ handle }) => format.tree.find(handle)) : undefined;
+    const instance = view.isNode(record)
+      ? ancestry(view, record).find(({ handle }) => format.tree.find(handle))
+      : undefined;
     const source = instance && instanceMarkOf(instance.value)?.path;
     const message = `In ${source ?? 'a prefab'}: ${diagnostic.message}`;
     if (told.size === told.add(message).size) return [];

@@ -36,7 +36,9 @@ export class NodeNames {
     const tops = this.topsOf(node, field);
     const steps: string[] = [];
     let inner = target;
-    for (const top of ancestry(this.format, target).slice(1).filter((each) => tops.includes(each) || isInstance(each))) {
+    for (const top of ancestry(this.format, target)
+      .slice(1)
+      .filter((each) => tops.includes(each) || isInstance(each))) {
       const name = this.format.nameOf(inner);
       const place = this.scopeOf(top).get(name)?.indexOf(inner) ?? -1;
       steps.unshift(place > 0 ? `${name}#${place + 1}` : name);
@@ -48,11 +50,13 @@ export class NodeNames {
 
   /** What the picker lists, in the order of the hierarchy. */
   choices(node: Node, field: NodeField): { target: Node; reference: string }[] {
-    return nodesUnder(this.format, this.topsOf(node, field).at(-1)).slice(1).flatMap((target) => {
-      const isOffered = field.pick.offers?.(this.format, target, node) ?? true;
-      const reference = isOffered && this.referenceTo(node, field, target);
-      return reference ? [{ target, reference }] : [];
-    });
+    return nodesUnder(this.format, this.topsOf(node, field).at(-1))
+      .slice(1)
+      .flatMap((target) => {
+        const isOffered = field.pick.offers?.(this.format, target, node) ?? true;
+        const reference = isOffered && this.referenceTo(node, field, target);
+        return reference ? [{ target, reference }] : [];
+      });
   }
 
   /** The scopes to look in, from the innermost outward. */

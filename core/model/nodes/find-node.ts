@@ -7,7 +7,8 @@ import { ancestry } from './placement';
 export function pathLabelOf(format: Format, node: Node, separator = '/'): string {
   const above = ancestry(format, node).slice(1, -1);
   const end = isPart(node.value) ? above.findIndex(({ value }) => !isPart(value)) : undefined;
-  const instances = end === undefined ? [] : above.slice(0, end < 0 ? undefined : end + 1).filter(({ value }) => instanceMarkOf(value));
+  const instances =
+    end === undefined ? [] : above.slice(0, end < 0 ? undefined : end + 1).filter(({ value }) => instanceMarkOf(value));
   return [...instances.reverse(), node].map((each) => labelOf(format, each)).join(separator);
 }
 

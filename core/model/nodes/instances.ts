@@ -1,6 +1,7 @@
 // How a scene stores its prefab instances, and how an expanded scene marks what they bring. See core/prefabs/README.md.
 import { exactMember, withExactNumbers } from '../../document/exact-numbers';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
 
 /** On an expanded instance, in place of its `threeppAsset`. */
 export const INSTANCE = 'prefabInstance';
@@ -72,3 +73,9 @@ export const fieldsIn = (override: JsonObject): Field[] =>
 /** Whether one is the other, or leads into it. */
 export const pointersOverlap = (a: string, b: string): boolean =>
   `${a}/`.startsWith(`${b}/`) || `${b}/`.startsWith(`${a}/`);
+
+export const isOverridden = (node: JsonObject, pointer: string): boolean =>
+  asList(node[OVERRIDDEN]).some((each) => pointersOverlap(asString(each), pointer));
+
+/** The stored node that a node is, or the instance that has brought it. */
+export const storedNodeOf = (node: JsonRecord): JsonRecord => (isPart(node.value) ? storedNodeOf(node.parent!) : node);

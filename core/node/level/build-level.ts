@@ -7,6 +7,7 @@ import { isRemotePath, type AssetSource } from '../../model/files/assets';
 import type { Need } from '../../model/needs';
 import type { Format } from '../../model/nodes/format';
 import { filesUsedBy } from '../../model/used-files';
+import { expandFile } from '../../prefabs/expand';
 import { convert } from '../converter';
 import { assetsBeside } from '../disk-assets';
 import type { PathAllowlist } from '../path-allowlist';
@@ -56,7 +57,7 @@ export async function buildLevel(format: Format, file: string, options: LevelOpt
     folder: () => assets.folder(),
   };
   const settings = { textureSize, textureFormat, wheelFolder, include };
-  const job = { kind: 'level', file: format.tree.root.value, settings } as const;
+  const job = { kind: 'level', file: await expandFile(format.tree.root.value, noted), settings } as const;
   const level = await convert<Omit<BuiltLevel, 'inputs'>>(job, 'The scene', { ...options, assets: noted }).catch(
     async (error: unknown) => {
       throw error instanceof UserError ? await withOtherMissingFiles(error, format, assets) : error;

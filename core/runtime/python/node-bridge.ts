@@ -1,5 +1,6 @@
 import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import { asObject, putMember, type Json } from '../../document/json';
+import { INSTANCE } from '../../model/nodes/instances';
 import { decompose } from '../../model/nodes/transform';
 import { kindOf } from '../changes/makers';
 import type { Value } from '../changes/operations';
@@ -9,6 +10,8 @@ import { HeldPoses } from './held-poses';
 import { CONTROL, type SharedMemory } from './shared-memory';
 
 const matrix = new Matrix4();
+
+const isInstance = ({ node }: Actor): boolean => node?.value[INSTANCE] !== undefined;
 
 /** Lets scripts read and change the tree of objects. */
 export class NodeBridge {
@@ -123,12 +126,34 @@ export class NodeBridge {
     return worldMatrixOf(actor.object, matrix);
   }
 
-  private find(actor: Actor, name: string): Actor | undefined {
-    if (this.play.nameOf(actor) === name) return actor;
-    for (const child of this.play.childrenOf(actor)) {
-      const found = this.find(child, name);
-      if (found) return found;
+  /**
+   * Depth first. A script inside a prefab instance looks in that instance first, and the nodes of other instances come last.
+   * `West/Crate` looks below West.
+   */
+  private find(top: Actor, name: string): Actor | undefined {
+    const { play } = this;
+    const below = (parent: Actor, instances: Actor[]): Actor | undefined => {
+      for (const child of play.childrenOf(parent)) {
+        if (play.nameOf(child) === name) return child;
+        const found = isInstance(child) ? void instances.push(child) : below(child, instances);
+        if (found) return found;
+      }
+      return undefined;
+    };
+    if (play.nameOf(top) === name) return top;
+    const scopes: Actor[] = [];
+    let above = play.at(this.memory.views.control[CONTROL.script]!);
+    for (; above && above !== top; above = play.parentOf(above)) if (isInstance(above)) scopes.push(above);
+    for (const scope of [...(above ? scopes : []), top]) {
+      // The loop also reaches the instances that it adds.
+      const pending = [scope];
+      for (const each of pending) {
+        const found = below(each, pending);
+        if (found) return found;
+      }
     }
-    return undefined;
+    const at = name.indexOf('/');
+    const instance = at > 0 ? this.find(top, name.slice(0, at)) : undefined;
+    return instance && isInstance(instance) ? this.find(instance, name.slice(at + 1)) : undefined;
   }
 }

@@ -2,8 +2,11 @@ import path from 'node:path';
 import { UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
 import { openFile } from '../../../core/model/formats/open';
-import { applyIntents, type Intent } from '../../../core/model/intents';
-import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import type { Intent } from '../../../core/model/intents';
+import { labelOf, nodeFor, type Format, type Node } from '../../../core/model/nodes/format';
+import { isPart } from '../../../core/model/nodes/instances';
+import { assetsBeside } from '../../../core/node/disk-assets';
+import { ExpandedFile } from '../../../core/prefabs/expanded-file';
 import {
   about,
   OUTPUT,
@@ -45,13 +48,15 @@ Runs the scene's generators, and stores what they make. If one fails, nothing is
     const settings = { scriptTimeout, wheelFolder: values.wheels && path.resolve(values.wheels) };
 
     const generated = async (current?: Uint8Array): Promise<Uint8Array> => {
-      const opened = openFile(current ?? (await readBytes(file)));
-      const nodes = generatorsIn(opened.format);
+      const opened = await ExpandedFile.open(openFile(current ?? (await readBytes(file))), assetsBeside(file));
+      // A prefab's generators run in its own file.
+      const nodes = generatorsIn(opened.format).filter(({ value }) => !isPart(value));
       if (!nodes.length) throw new UserError('It has no generator. Add one to the scene or a group in the editor.');
       const parameters = (values.set ?? []).flatMap((assignment) => intentsFor(assignment, opened.format, nodes));
-      applyIntents(opened, parameters);
-      for (const node of nodes) applyIntents(opened, [await runOne(file, opened.format, node, settings)]);
-      return opened.document.bytes();
+      opened.edit(parameters);
+      for (const { handle } of nodes)
+        opened.edit([await runOne(file, opened.format, nodeFor(opened.format, handle), settings)]);
+      return opened.stored.document.bytes();
     };
     await writeDocument({ from: file, to: values.output }, (current) => about(file, () => generated(current)));
     return 0;

@@ -68,7 +68,7 @@ async function showUsers(views: Views, uri: vscode.Uri, used: vscode.Uri): Promi
   await openWith(uri);
   if (!views.showing(uri)) await waitFor(views.onDidOpen, () => Boolean(views.showing(uri)), OPENING_MILLISECONDS);
   const view = views.showing(uri);
-  const [format, workspace] = [view?.document.file?.format, new HostWorkspace(used)];
+  const [format, workspace] = [view?.document.format, new HostWorkspace(used)];
   const nodes = format && (await usersOf(used.fsPath, format, workspace.pathOf(view!.document), workspace));
   if (nodes?.length) view!.post({ type: 'showUsers', nodes: nodes.map(({ handle }) => handle) });
 }

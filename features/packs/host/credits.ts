@@ -27,7 +27,10 @@ export async function writeCredits(view: SceneView): Promise<void> {
   if (!file) return;
   if (uri.scheme === 'untitled') throw new UserError(`Save it first, so that ${CREDITS_FILE} has a folder.`);
   const home = await homeOf(view);
-  const [target, { items, unread }] = [uriIn(home, CREDITS_FILE), await creditsUsedBy(file.format, assetsOf(uri))];
+  const [target, { items, unread }] = [
+    uriIn(home, CREDITS_FILE),
+    await creditsUsedBy(view.document.format!, assetsOf(uri)),
+  ];
   showNotes(
     unread.map(
       (link) => `${link} cannot be read, so the credits lack what it states. Restore it, and write them again.`,

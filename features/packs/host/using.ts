@@ -65,7 +65,7 @@ export function fetchItem(view: SceneView, packId: string, itemId: string): Prom
 
 export async function placeItem(view: SceneView, packId: string, itemId: string, poses: Pose[]): Promise<Handle[]> {
   const fetched = await fetchItem(view, packId, itemId);
-  const format = view.document.file?.format;
+  const { format } = view.document;
   if (!fetched || !format) return [];
   const intents = await placingIntents(format, fetched, poses, async () => {
     const project = await projectAround(view.document.uri);

@@ -54,7 +54,7 @@ export async function findJointTable(view: SceneView, handle: Handle): Promise<F
   try {
     const robot = { arguments: given, ...(await foldersAround(view.document.uri)) };
     const description = await describeModel<RobotDescription>(link, { ...view.surroundings, importing: robot });
-    const { format } = view.document.file!;
+    const format = view.document.format!;
     return { table: tableByNames(format, nodeFor(format, handle), description) };
   } catch (error) {
     return { problem: messageOf(error) };
@@ -62,8 +62,8 @@ export async function findJointTable(view: SceneView, handle: Handle): Promise<F
 }
 
 function sourceOf({ document }: SceneView, handle: Handle): { link: string; given: Arguments } {
-  if (!document.file) throw new UserError('The file cannot be read.');
-  const entries = entriesOf(document.file.format, nodeFor(document.file.format, handle));
+  if (!document.format) throw new UserError('The file cannot be read.');
+  const entries = entriesOf(document.format, nodeFor(document.format, handle));
   return { link: asString(entries('urdf')), given: argumentsOf(entries) };
 }
 

@@ -33,8 +33,8 @@ export class OpenScenes {
   }
 
   addressesOf(document: SceneDocument): NodeAddresses | undefined {
-    if (document.file && !this.addresses.has(document))
-      this.addresses.set(document, new NodeAddresses(document.file.format));
+    if (document.format && !this.addresses.has(document))
+      this.addresses.set(document, new NodeAddresses(document.format));
     return this.addresses.get(document);
   }
 

@@ -9,6 +9,7 @@ import { nodesWithUserData } from '../../../core/model/components/context';
 import { script, SOURCE_KEYS } from '../../../core/model/components/script';
 import { folderOf, type AssetSource } from '../../../core/model/files/assets';
 import { nodesUnder } from '../../../core/model/nodes/format';
+import { isOverridden, isPart } from '../../../core/model/nodes/instances';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { wheelFolderFor } from '../../../kit/host/settings';
 import { fileKeyOf, resolveStoredLink, statIfPresent } from '../../../kit/host/workspace-files';
@@ -64,7 +65,7 @@ export const withUnsavedPython = (assets: AssetSource, document: vscode.Uri): As
 });
 
 export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs, storage: vscode.Uri): Promise<SceneSources> {
-  const format = document.file?.format;
+  const { format } = document;
   const sources: Source[] = [];
   const names = new Set<string>();
   const roles = new Map<string, SourceRole>();
@@ -72,7 +73,10 @@ export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs, stora
     const entries = entriesOf(format!, node);
     const link = script.linkedFile(entries);
     if (link) roles.set(link, 'script');
-    for (const key of SOURCE_KEYS) {
+    // A prefab's inline scripts are checked in its own file, and not once for each instance.
+    for (const key of SOURCE_KEYS.filter(
+      (each) => !isPart(node.value) || isOverridden(node.value, `/userData/${each}`),
+    )) {
       const text = asString(entries(key));
       const role = key === 'scriptSource' ? 'script' : 'generator';
       if (text) sources.push({ uri: tabs.uriOf(document, node.handle, key), text, role, node: node.handle });

@@ -20,12 +20,12 @@ import { locateLink, openTextOf, stemOf } from './scene-sources';
 import type { ScriptTabs } from './script-tabs';
 import { fileNameFor } from './script-uri';
 
-function inspect({ file }: SceneDocument, handle: Handle) {
-  if (!file) throw new UserError('The file cannot be read just now.');
-  const node = nodeFor(file.format, handle);
-  requireAbility(file.format, node, 'components');
-  const type = file.format.kind === 'scene' ? file.format.typeOf(node).label : undefined;
-  return { entries: entriesOf(file.format, node), label: labelOf(file.format, node), type };
+function inspect({ format }: SceneDocument, handle: Handle) {
+  if (!format) throw new UserError('The file cannot be read just now.');
+  const node = nodeFor(format, handle);
+  requireAbility(format, node, 'components');
+  const type = format.kind === 'scene' ? format.typeOf(node).label : undefined;
+  return { entries: entriesOf(format, node), label: labelOf(format, node), type };
 }
 
 export async function editSource(tabs: ScriptTabs, document: SceneDocument, target: SourceTarget): Promise<void> {

@@ -4,10 +4,11 @@ import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
 import { openFile } from '../../../core/model/formats/open';
 import { labelOf, nodeFor, type Format, type Node } from '../../../core/model/nodes/format';
+import { ExpandedFile } from '../../../core/prefabs/expanded-file';
 import { showNotes } from '../../../kit/host/messages';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { allTabs, hasTextTab } from '../../../kit/host/text-view';
-import { isReadOnly, movedUri, nameOf, readIfPresent } from '../../../kit/host/workspace-files';
+import { assetsOf, isReadOnly, movedUri, nameOf, readIfPresent } from '../../../kit/host/workspace-files';
 import { jsonEntryIntent, jsonEntryText } from '../model/json-entries';
 import { NodeAddresses } from '../model/node-address';
 import { committedSource, type SourceKey } from '../model/sources';
@@ -60,7 +61,7 @@ export class ScriptTabs {
 
   /** The URI of a source. An open tab keeps its URI when the node is renamed. */
   uriOf(document: SceneDocument, handle: Handle, key: TabKey): vscode.Uri {
-    const format = document.file?.format;
+    const { format } = document;
     if (!format) throw new UserError('The file cannot be read just now.');
     for (const [uri, { live, kept }] of this.bindings) {
       const isSame = live?.document === document && live.node === handle && kept.key === key;
@@ -100,14 +101,13 @@ export class ScriptTabs {
     const { key, text: expected } = binding.kept;
     const scene = vscode.Uri.parse(binding.kept.scene);
     const document = await this.scenes.reopen(scene);
-    if (!document?.file) throw new UserError(`${nameOf(scene)} is gone or cannot be read. ${KEEP_TEXT}`);
+    if (!document?.format) throw new UserError(`${nameOf(scene)} is gone or cannot be read. ${KEEP_TEXT}`);
     const node = nodeOf(binding);
     if (!node)
       throw new UserError(`Its node is no longer in ${document.name}. Undo there may bring it back. ${KEEP_TEXT}`);
     if (![expected, committedSource(text)].includes(binding.kept.text))
       throw new UserError(`${document.name} was closed, and now holds another version. Save again to replace that.`);
-    if (!isSourceKey(key))
-      return void document.edit([jsonEntryIntent(document.file.format, node, jsonEntryOf(key), text)]);
+    if (!isSourceKey(key)) return void document.edit([jsonEntryIntent(document.format, node, jsonEntryOf(key), text)]);
     showNotes(document.edit([{ kind: 'source', node: node.handle, key, source: text }]).notes);
     this.saved.fire({ document, node: node.handle, key, source: binding.kept.text });
   }
@@ -146,7 +146,7 @@ export class ScriptTabs {
     const scene = vscode.Uri.parse(place.scene);
     const document = this.scenes.find(scene);
     const bytes = document || scene.scheme === 'untitled' ? undefined : await readIfPresent(scene);
-    const format = (bytes ? openFile(bytes) : document?.file)?.format;
+    const format = bytes ? (await ExpandedFile.open(openFile(bytes), assetsOf(scene))).format : document?.format;
     const node = format && new NodeAddresses(format).find(place.address);
     if (!node) throw vscode.FileSystemError.FileNotFound(uri);
     const binding = this.bindings.get(uri.toString()) ?? {
@@ -170,7 +170,7 @@ export class ScriptTabs {
       const node = nodeOf(binding) ?? (isNew || !live ? addresses.find(kept.address) : undefined);
       if (!node) continue;
       binding.live = { document, node: node.handle };
-      const [address, text] = [addresses.of(node), textOf(document.file!.format, node, kept.key)];
+      const [address, text] = [addresses.of(node), textOf(document.format!, node, kept.key)];
       if (text === kept.text && JSON.stringify(address) === JSON.stringify(kept.address)) continue;
       // VS Code ignores a change that does not raise the time.
       const modified = text === kept.text ? kept.modified : Math.max(Date.now(), kept.modified + 1);
@@ -192,4 +192,4 @@ function textOf(format: Format, node: Node, key: TabKey): string {
   return isSourceKey(key) ? asString(format.entryOf(node, key)) : jsonEntryText(format, node, jsonEntryOf(key));
 }
 
-const nodeOf = ({ live }: Binding): Node | undefined => live?.document.file?.format.tree.find(live.node);
+const nodeOf = ({ live }: Binding): Node | undefined => live?.document.format?.tree.find(live.node);

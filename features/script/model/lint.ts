@@ -44,12 +44,13 @@ export function warningsFor(source: string, { role, fileStem, nodeNames }: Sourc
   const code = codeOnly(source);
   const warnings: Warning[] = [];
   const ownNames = new Set(namesGivenIn(source));
+  const isKnown = (name: string): boolean => nodeNames!.has(name) || ownNames.has(name);
   for (const { callee, value, ...span } of literalsAfter(source, code, CALL, String.raw`\s*,?\s*\)`)) {
     if (callee === 'is_key_down') {
       if (keyCodeOf(value)) continue;
       const message = `"${value}" is not a key name, so it is never down. Use a letter, a digit or a name such as SPACE.`;
       warnings.push({ ...span, message });
-    } else if (nodeNames && !nodeNames.has(value) && !ownNames.has(value)) {
+    } else if (nodeNames && !isKnown(value) && !value.split('/').every(isKnown)) {
       const near = [...nodeNames].find((name) => isOneTypoApart(name.toLowerCase(), value.toLowerCase()));
       const message = `The scene has no node named "${value}".${near ? ` Did you mean "${near}"?` : ''}`;
       warnings.push({ ...span, message, fix: near && escaped(near, source[span.start - 1]!) });

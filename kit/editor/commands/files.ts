@@ -11,6 +11,7 @@ import {
   MODEL_EXTENSIONS,
 } from '../../../core/model/files/asset-kinds';
 import type { Node } from '../../../core/model/nodes/format';
+import { instanceContent } from '../../../core/prefabs/new-instance';
 import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import { DROPPED_FOLDER } from '../../../protocol/editor';
 import { measure } from '../../../viewer/specimen';
@@ -68,6 +69,7 @@ async function importModel(editor: Editor, link: string, spot?: Spot): Promise<v
 }
 
 async function linkModel(editor: Editor, link: string, spot?: Spot): Promise<void> {
+  if (extensionOf(link) === 'json') return addPrefab(editor, link, spot);
   requireScene(editor);
   const model = await loadModel(link, editor.services).catch((error: unknown) => {
     throw new UserError(`${fileNameOf(link)} was not linked. ${messageOf(error)}`);
@@ -76,6 +78,14 @@ async function linkModel(editor: Editor, link: string, spot?: Spot): Promise<voi
   const content = linkContent(link, model);
   const at = restingPlace(editor, await measure(content, editor.services), spot ?? spotInSight(editor));
   await showModel(editor, await editor.mirror.edit({ kind: 'insert', verb: 'Link', content, at }));
+}
+
+export async function addPrefab(editor: Editor, link: string, spot?: Spot): Promise<void> {
+  requireScene(editor);
+  if (!(await call('canInstantiate', link))) return;
+  const content = instanceContent(link);
+  const at = restingPlace(editor, await measure(content, editor.services), spot ?? spotInSight(editor));
+  await showModel(editor, await call('editInProject', [{ kind: 'insert', verb: 'Add', content, at }]));
 }
 
 /** Selects the new model, and frames it if it is far too small or too large for the view. */
@@ -102,7 +112,8 @@ const { model, image, panorama } = ASSET_EXTENSIONS;
 
 export const FILE_COMMANDS = {
   importModel: withFile('Import Model', 'Models', MODEL_EXTENSIONS, importModel),
-  linkModel: withFile('Link Model', 'Models', model, linkModel),
+  linkModel: withFile('Link Model', 'Models', [...model, 'json'], linkModel),
+  addPrefab: withFile('Add Prefab', 'Scenes', ['json'], addPrefab),
   setEnvironment: withFile('Set Environment', 'Panoramas', [...panorama, ...image], assignEnvironment),
   export: () => call('exportModel', null),
   exportSelection: (editor) => call('exportModel', handlesOf(selected(editor))),

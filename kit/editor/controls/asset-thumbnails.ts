@@ -1,6 +1,7 @@
 import type { Object3D } from 'three';
 import { Box3, NeutralToneMapping, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer } from 'three';
 import { assetKindOf, type AssetKind } from '../../../core/model/files/asset-kinds';
+import { instanceContent } from '../../../core/prefabs/new-instance';
 import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import type { BuildServices } from '../../../core/scene/objects/builder';
 import { serialQueue } from '../../../core/serial-queue';
@@ -8,6 +9,7 @@ import type { AssetFile } from '../../../protocol/editor';
 import { decodeAudio } from '../../../viewer/audio';
 import { workLight } from '../../../viewer/work-light';
 import { context2d } from '../../../viewer/images';
+import { loadSpecimen } from '../../../viewer/specimen';
 import { assets } from '../state/host';
 import { failedPicture, shrink, type SmallPicture } from './thumbnail';
 
@@ -15,10 +17,21 @@ const SIZE = 96;
 /** Larger files get no thumbnail, since reading them would stall the editor. */
 const MAX_BYTES = 24e6;
 
+export type TileKind = AssetKind | 'prefab';
+
+/** For a file that the Assets panel lists. */
+export const tileKindOf = (link: string): TileKind => assetKindOf(link) ?? 'prefab';
+
 type Maker = (link: string, services: BuildServices) => Promise<SmallPicture>;
 
 const ofImage: Maker = (url) => shrink({ url });
-const MAKERS: Partial<Record<AssetKind, Maker>> = { model: ofModel, image: ofImage, panorama: ofImage, sound: ofSound };
+const MAKERS: Partial<Record<TileKind, Maker>> = {
+  prefab: ofPrefab,
+  model: ofModel,
+  image: ofImage,
+  panorama: ofImage,
+  sound: ofSound,
+};
 
 const made = new Map<string, SmallPicture>();
 /** Draws thumbnails one at a time. */
@@ -27,7 +40,7 @@ let renderer: WebGLRenderer | undefined;
 
 /** A file's thumbnail. The work is skipped if its tile has left the page before its turn. */
 export function thumbnailOf({ link, size, modified }: AssetFile, services: BuildServices, isWanted: () => boolean) {
-  const [key, make] = [`${modified} ${link}`, MAKERS[assetKindOf(link)!]];
+  const [key, make] = [`${modified} ${link}`, MAKERS[tileKindOf(link)]];
   const work = async (): Promise<SmallPicture> => {
     if (!make || size > MAX_BYTES || !isWanted()) return {};
     if (!made.has(key)) made.set(key, await make(link, services).catch(failedPicture));
@@ -40,6 +53,13 @@ export async function ofModel(link: string, services: BuildServices): Promise<Sm
   const model = await loadModel(link, { ...services, warn() {} });
   const picture = portrait(model);
   disposeModel(model);
+  return picture;
+}
+
+async function ofPrefab(link: string, services: BuildServices): Promise<SmallPicture> {
+  const specimen = await loadSpecimen(instanceContent(link), services);
+  const picture = portrait(specimen.object);
+  specimen.dispose();
   return picture;
 }
 

@@ -1,12 +1,13 @@
 import { signal, type Signal } from '@preact/signals';
-import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
+import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { MAX_ASSETS, type AssetFile } from '../../../protocol/editor';
 import { runCommand } from '../commands';
-import { useFile } from '../commands/files';
+import { addPrefab, useFile } from '../commands/files';
 import type { Editor } from '../editor';
 import { FILE_HANDLERS } from '../extension-points';
 import { call } from '../state/host';
-import { thumbnailOf } from './asset-thumbnails';
+import type { Spot } from '../tools/resting';
+import { thumbnailOf, tileKindOf, type TileKind } from './asset-thumbnails';
 import { Button } from './button';
 import { CommandButton } from './command-button';
 import { FilterInput } from './filter-input';
@@ -15,8 +16,9 @@ import { Tile, type TileFocus } from './tile';
 import { TileGrid } from './tile-grid';
 import { useOnFocus } from './use-async';
 
-const GROUPS: Record<string, readonly AssetKind[]> = {
-  All: ['model', 'image', 'panorama', 'sound', 'script'],
+const GROUPS: Record<string, readonly TileKind[]> = {
+  All: ['model', 'image', 'panorama', 'sound', 'script', 'prefab'],
+  Prefabs: ['prefab'],
   Models: ['model'],
   Images: ['image', 'panorama'],
   Sounds: ['sound'],
@@ -29,7 +31,7 @@ export const assetFilter = signal('');
 const group = signal('All');
 
 async function refresh(): Promise<void> {
-  const rank = ({ link }: AssetFile): number => GROUPS.All!.indexOf(assetKindOf(link)!);
+  const rank = ({ link }: AssetFile): number => GROUPS.All!.indexOf(tileKindOf(link));
   const byName = new Intl.Collator(undefined, { numeric: true });
   const found = (await call('listAssets')) ?? [];
   files.value = found.sort((a, b) => rank(a) - rank(b) || byName.compare(fileNameOf(a.path), fileNameOf(b.path)));
@@ -65,10 +67,11 @@ export function AssetGrid({ editor }: { editor: Editor }) {
   useOnFocus(refresh);
 
   if (!files.value) return <p class="hint">Looking for files…</p>;
-  if (!files.value.length) return <p class="hint">The workspace's models, images, sounds and scripts appear here.</p>;
+  if (!files.value.length)
+    return <p class="hint">The workspace's models, images, sounds, scripts and other scenes appear here.</p>;
   const wanted = searchable(assetFilter.value.trim());
   const shown = files.value.filter(
-    ({ path }) => GROUPS[group.value]!.includes(assetKindOf(path)!) && searchable(path).includes(wanted),
+    ({ path }) => GROUPS[group.value]!.includes(tileKindOf(path)) && searchable(path).includes(wanted),
   );
   if (!shown.length) return <p class="hint">No file matches.</p>;
   const tile = (i: number, focus: TileFocus) => <AssetTile editor={editor} file={shown[i]!} {...focus} />;
@@ -79,7 +82,11 @@ export function AssetGrid({ editor }: { editor: Editor }) {
   );
 }
 
-const KINDS: Record<AssetKind, { icon: string; use: string }> = {
+const KINDS: Record<TileKind, { icon: string; use: string }> = {
+  prefab: {
+    icon: 'package',
+    use: 'Double-click to add an instance, with Shift to open it, or drag it into the viewport',
+  },
   model: { icon: 'symbol-method', use: 'Double-click to import, with Shift to link, or drag it into the viewport' },
   image: { icon: 'file-media', use: 'Double-click to put it on the selection, or drag it onto a mesh' },
   panorama: { icon: 'globe', use: 'Double-click to light the scene with it' },
@@ -89,8 +96,9 @@ const KINDS: Record<AssetKind, { icon: string; use: string }> = {
 
 function AssetTile({ editor, file, ...focus }: { editor: Editor; file: AssetFile } & TileFocus) {
   const { link, path } = file;
-  const kind = assetKindOf(link)!;
+  const kind = tileKindOf(link);
   const isHeard = FILE_HANDLERS.all.some((handler) => handler.isPlaying?.(editor, link));
+  const use = (opens: boolean, spot?: Spot) => (kind === 'prefab' && !opens ? addPrefab : useFile)(editor, link, spot);
 
   return (
     <Tile
@@ -102,10 +110,8 @@ function AssetTile({ editor, file, ...focus }: { editor: Editor; file: AssetFile
       hidesPicture={isHeard}
       version={file.modified}
       draw={(isWanted) => thumbnailOf(file, editor.services, isWanted)}
-      onUse={({ shiftKey }) =>
-        shiftKey && kind === 'model' ? runCommand(editor, 'linkModel', link) : useFile(editor, link)
-      }
-      onDrop={(spot) => useFile(editor, link, spot)}
+      onUse={({ shiftKey }) => (shiftKey && kind === 'model' ? runCommand(editor, 'linkModel', link) : use(shiftKey))}
+      onDrop={(spot) => use(false, spot)}
     />
   );
 }

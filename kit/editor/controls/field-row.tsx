@@ -2,6 +2,7 @@ import type { ComponentChildren, ComponentType } from 'preact';
 import { useId } from 'preact/hooks';
 import { parseTyped, type Field } from '../../../core/model/components/fields';
 import { useEditor } from '../editor';
+import { FIELD_MARKS } from '../extension-points';
 import { ColorControl } from './color-control';
 import { DraftInput } from './draft-input';
 import { useNumber } from './number-control';
@@ -26,6 +27,10 @@ const CONTROLS: Partial<Record<Field['type'], ComponentType<WithId>>> = {
 
 export const tooltipOf = ({ label, hint }: Field): string => (hint ? `${label}: ${hint}` : label);
 
+export function FieldMarks({ setting }: ControlProps) {
+  return FIELD_MARKS.all.map((Mark, i) => <Mark key={i} intents={() => setting.intents((value) => value)} />);
+}
+
 /** One labelled setting, with the control that its type calls for. */
 export function FieldRow(props: RowProps) {
   const { field } = props.setting;
@@ -34,6 +39,7 @@ export function FieldRow(props: RowProps) {
   if (!Control) return <NumberRow {...props} id={id} />;
   return (
     <div class="field" title={tooltipOf(field)}>
+      <FieldMarks setting={props.setting} />
       <label for={id}>{field.label}</label>
       <Control {...props} id={id} />
       {props.action}
@@ -46,6 +52,7 @@ function NumberRow(props: WithId) {
   const { input, handle } = useNumber(props, props.id);
   return (
     <div class="field" title={tooltipOf(field)}>
+      <FieldMarks setting={props.setting} />
       <label {...handle}>{field.label}</label>
       <span class="control" data-unit={field.unit}>
         {input}
@@ -59,6 +66,7 @@ function NumberRow(props: WithId) {
 export function VectorRow({ label, unit, hint, axes }: VectorProps) {
   return (
     <div class="field" data-axes={axes.length}>
+      <FieldMarks setting={axes[0]!.setting} />
       <span class="label" title={hint ?? label}>
         {label} <span class="unit">{unit}</span>
       </span>

@@ -1,4 +1,5 @@
-import type { NodeRole } from '../../../core/model/nodes/format';
+import type { Format, Node, NodeRole } from '../../../core/model/nodes/format';
+import { instanceMarkOf } from '../../../core/model/nodes/instances';
 
 /** SVG paths for icons that the codicons lack, on the same 16 px grid. */
 const DRAWN: Record<string, string> = {
@@ -39,3 +40,6 @@ export function Icon({ name }: { name: string }) {
     </svg>
   );
 }
+
+export const iconOf = (format: Format, node: Node): string =>
+  ROLE_ICONS[instanceMarkOf(node.value) ? 'prefab' : format.typeOf(node).role];

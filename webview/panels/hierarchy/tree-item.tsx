@@ -1,11 +1,13 @@
 import type { Signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { asList } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { entriesOf } from '../../../core/model/components/component';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import { instanceMarkOf, isPart, OVERRIDDEN } from '../../../core/model/nodes/instances';
 import { runCommand } from '../../../kit/editor/commands';
-import { Icon, ROLE_ICONS } from '../../../kit/editor/controls/icon';
+import { Icon, iconOf } from '../../../kit/editor/controls/icon';
 import type { Row } from '../../../kit/editor/controls/rows';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Drop } from './dragging';
@@ -32,10 +34,14 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
   const components = COMPONENTS.all.filter(
     (component) => format.can(node, 'components') && component.isOn(entriesOf(format, node)),
   );
-  const details = [type, ...components].map((each) => each.label).concat(isInvisible ? 'not visible' : []);
+  const [source, isOverridden] = [instanceMarkOf(node.value)?.path, asList(node.value[OVERRIDDEN]).length > 0];
+  const prefab = source ? 'instance' : isPart(node.value) ? 'part' : undefined;
+  const details = [type, ...components]
+    .map((each) => each.label)
+    .concat(source ? `instance of ${source}` : [], isOverridden ? 'overridden' : [], isInvisible ? 'not visible' : []);
   const change = editor.gitStatus.value.marks.get(node.handle);
   const isScene = format.kind === 'scene';
-  const menu = { webviewSection: 'node', isScene, role: type.role, preventDefaultContextMenuItems: true };
+  const menu = { webviewSection: 'node', isScene, role: type.role, prefab, preventDefaultContextMenuItems: true };
 
   const mark = (marks: Signal<ReadonlySet<Handle>>, icons: [off: string, on: string], titles: [string, string]) => {
     const state = marks.value.has(node.handle) ? 1 : 0;
@@ -68,6 +74,8 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
       aria-selected={isSelected}
       title={`${label} (${details.join(', ')})`}
       data-drop={drop}
+      data-prefab={prefab}
+      data-overridden={isOverridden || undefined}
       data-change={change?.kind}
       aria-description={change?.text}
       data-vscode-context={JSON.stringify(menu)}
@@ -83,7 +91,7 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
           <Icon name={isExpanded ? 'chevron-down' : 'chevron-right'} />
         </span>
       )}
-      <Icon name={ROLE_ICONS[type.role]} />
+      <Icon name={iconOf(format, node)} />
       {renaming.value === node.handle ? (
         <NameInput editor={editor} node={node} name={format.nameOf(node)} />
       ) : (

@@ -2,7 +2,7 @@ import { toggle } from '../../../core/model/components/fields';
 import { labelOf } from '../../../core/model/nodes/format';
 import { DraftInput } from '../../../kit/editor/controls/draft-input';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
-import { Icon, ROLE_ICONS } from '../../../kit/editor/controls/icon';
+import { Icon, iconOf } from '../../../kit/editor/controls/icon';
 import { settingOf } from '../../../kit/editor/controls/setting';
 import { IDENTITY_ROWS, type Inspected } from '../../../kit/editor/extension-points';
 
@@ -18,7 +18,7 @@ export function Identity({ inspected }: { inspected: Inspected }) {
   return (
     <div class="fields">
       <div class="identity">
-        <Icon name={types.size === 1 ? ROLE_ICONS[format.typeOf(node).role] : 'layers'} />
+        <Icon name={types.size === 1 ? iconOf(format, node) : 'layers'} />
         {nodes.length > 1 ? (
           <strong>{nodes.length.toLocaleString('en-US')} nodes</strong>
         ) : (

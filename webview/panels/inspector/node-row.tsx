@@ -2,7 +2,7 @@ import type { NodeField } from '../../../core/model/components/fields';
 import { NodeNames } from '../../../core/model/components/node-names';
 import { labelOf } from '../../../core/model/nodes/format';
 import { Button } from '../../../kit/editor/controls/button';
-import { tooltipOf } from '../../../kit/editor/controls/field-row';
+import { FieldMarks, tooltipOf } from '../../../kit/editor/controls/field-row';
 import { Icon } from '../../../kit/editor/controls/icon';
 import { store, type Setting } from '../../../kit/editor/controls/setting';
 import type { Inspected } from '../../../kit/editor/extension-points';
@@ -28,6 +28,7 @@ export function NodeRow({ inspected, setting }: { inspected: Inspected; setting:
 
   return (
     <div class="field" title={tooltipOf(field)}>
+      <FieldMarks setting={setting} />
       <span class="label">{label}</span>
       <button class="slot node" aria-label={label} disabled={!editor.canEdit.value} onClick={() => void pickNode()}>
         {Boolean(setting.value) && !target && <Icon name="warning" />}

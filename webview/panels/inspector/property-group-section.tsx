@@ -1,8 +1,9 @@
 import { useState } from 'preact/hooks';
-import type { JsonObject } from '../../../core/document/json';
+import { asString, type Json, type JsonObject } from '../../../core/document/json';
 import type { Intent } from '../../../core/model/intents';
-import type { Node } from '../../../core/model/nodes/format';
-import { countUsers, uuidAt } from '../../../core/model/properties/entries';
+import { nodesUnder, type Node } from '../../../core/model/nodes/format';
+import { ORIGIN, storedNodeOf } from '../../../core/model/nodes/instances';
+import { countUsers, entryFor, uuidAt } from '../../../core/model/properties/entries';
 import type { PropertyGroup } from '../../../core/model/properties/property';
 import type { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { handlesOf } from '../../../kit/editor/commands/guards';
@@ -24,11 +25,15 @@ export function PropertyGroupSection({ inspected, propertyGroup }: Props) {
   const [chosenSlot, setSlot] = useState(0);
   const slots = commonSlots(inspected, propertyGroup);
   const slot = chosenSlot < slots.length ? chosenSlot : 0;
-  const targets = new Map<JsonObject | undefined, Scope['targets'][number] | undefined>();
+  const targets = new Map<JsonObject | string | undefined, Scope['targets'][number] | undefined>();
   for (const node of nodes) {
     const subject = propertyGroup.subjectOf(format, node, slot);
     if (!subject && slots.length < 2) return null;
-    targets.set(subject?.value, subject && { node: node.handle, subject });
+    // Each prefab instance gets its own override of a source's entry.
+    const key = subject?.value[ORIGIN]
+      ? `${asString(subject.value.uuid)} ${storedNodeOf(node).handle}`
+      : subject?.value;
+    targets.set(key, subject && { node: node.handle, subject });
   }
   const address = { propertyGroup: propertyGroup.key, slot };
   const scope = { address, targets: [...targets.values()].filter((one) => !!one) };
@@ -112,7 +117,15 @@ function Rows({ scope, properties }: { scope: Scope; properties: Named[] }) {
 function Sharing({ inspected: { format, nodes }, propertyGroup, slot }: Props & { slot: number }) {
   const users = countUsers(format, propertyGroup.key);
   const uuids = new Set(nodes.map((node) => uuidAt(node, propertyGroup.key, slot)));
-  const reached = [...uuids].reduce((sum: number, uuid) => sum + (users.get(uuid) ?? 0), 0);
+  const instances = [...new Set(nodes.map(storedNodeOf))];
+  const countOf = (uuid: Json | undefined): number => {
+    if (!entryFor(format, propertyGroup.table!, uuid)?.value[ORIGIN]) return users.get(uuid) ?? 0;
+    const parts = instances.flatMap((instance) =>
+      nodesUnder(format, instance).filter((node) => storedNodeOf(node) === instance),
+    );
+    return parts.filter(({ value }) => [value[propertyGroup.key]].flat().includes(uuid)).length;
+  };
+  const reached = [...uuids].reduce((sum: number, uuid) => sum + countOf(uuid), 0);
   if (reached <= uuids.size) return null;
   const edit: Intent = { kind: 'makeUnique', nodes: handlesOf(nodes), propertyGroup: propertyGroup.key, slot };
   const title = `Give each selected node a ${propertyGroup.key} of its own`;

@@ -14,6 +14,7 @@ import { projectViewpoint } from '../../../model/scene-format/project';
 import type { SceneFormat } from '../../../model/scene-format/scene-format';
 import { TABLES } from '../../../model/scene-format/shared-tables';
 import { chosenNodes } from '../../../model/structure';
+import { flatten } from '../../../prefabs/flatten';
 import type { ConvertServices } from '../../import/services';
 import { nodesIn } from '../../import/tables';
 import type { ExportSource } from '../export-glb';
@@ -39,6 +40,7 @@ export async function bakeScene(source: ExportSource, services: ConvertServices)
     const chosen = chosenNodes(format, source.nodes).map((node) => copies[originals.indexOf(node)]!);
     keepOnly(bake, chosen);
   }
+  flatten(file);
   keepLook(bake, format);
   await bakeGeometries(bake);
   await bakeMaterials(bake);
