@@ -1,11 +1,20 @@
+import type { Draft } from '../document/draft';
 import type { JsonObject } from '../document/json';
 import { ValueDraft } from '../document/value-draft';
 import { UserError } from '../errors';
+import { entriesOf } from '../model/components/component';
+import { script } from '../model/components/script';
 import { presentScene } from '../model/formats/present-scene';
 import { keepingNodeRefs } from '../model/node-refs';
-import { nodesUnder } from '../model/nodes/format';
-import { instanceMarkOf, NODE_MARKS, ORIGIN, PLACE } from '../model/nodes/instances';
+import { nodesUnder, type Format, type Node } from '../model/nodes/format';
+import { instanceMarkOf, NAME_SCOPE, NODE_MARKS, ORIGIN, PLACE } from '../model/nodes/instances';
 import { TABLES } from '../model/scene-format/shared-tables';
+
+/** The scripts inside what was an instance go on finding its nodes first. */
+export function keepNameScope(format: Format, draft: Draft, node: Node): void {
+  const hasScript = nodesUnder(format, node).slice(1).some((each) => script.isOn(entriesOf(format, each)));
+  if (hasScript) format.setEntry(draft, node, NAME_SCOPE, true);
+}
 
 /** Makes an expanded scene an ordinary one, in place. A name that an instance scoped gets the number that finds the same node. */
 export function flatten(file: JsonObject): void {
@@ -15,7 +24,9 @@ export function flatten(file: JsonObject): void {
   if (!marks.length) return;
   for (const { error, link, path } of marks)
     if (link) throw new UserError(error ?? `${path} is still being read. Try again.`);
-  keepingNodeRefs({ format, draft: new ValueDraft(format.tree), note() {} }, () => {
+  const draft = new ValueDraft(format.tree);
+  for (const node of nodes) if (instanceMarkOf(node.value)) keepNameScope(format, draft, node);
+  keepingNodeRefs({ format, draft, note() {} }, () => {
     for (const { value } of nodes) for (const key of [...NODE_MARKS, PLACE]) delete value[key];
   });
   for (const table of TABLES) for (const { value } of format.entries(table)) delete value[ORIGIN];

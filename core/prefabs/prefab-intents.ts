@@ -1,4 +1,5 @@
 // Make Prefab, Unpack and Apply to Source. They work on expanded nodes.
+import { withExactNumbers } from '../document/exact-numbers';
 import { asList, asObject, asString, objectsIn, type JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { ValueDraft } from '../document/value-draft';
@@ -32,6 +33,7 @@ import { chosenNodes, restructure } from '../model/structure';
 import { release } from './collapse';
 import { copyOfValue } from './expand';
 import { withFields, type Entries } from './fields';
+import { keepNameScope } from './flatten';
 import type { Sources } from './sources';
 import { LINK_KEYS, writeMembers } from './store';
 import { storedCopy } from './stored-copy';
@@ -124,6 +126,7 @@ function unpack(work: Work, handles: Handle[]): Step {
           `${label} had overrides for nodes that its source no longer has. They are gone; Undo brings them back.`,
         );
       draft.remove(node, [INSTANCE]);
+      keepNameScope(format, draft, node);
       release(node.value, (value, key, member) => {
         const record = format.tree.recordOf(value)!;
         if (member === undefined) draft.remove(record, [key]);
@@ -198,10 +201,11 @@ function applyOverrides(work: Work, format: SceneFormat, content: JsonObject): S
     const replaced = overrides.map(([id, override]) => {
       const node = nodeWith(id, asString(override.name));
       if (override.removed) return (restructure(work, { kind: 'delete', nodes: [node.handle] }, []), null);
-      const old = copyOfValue({ ...node.value, children: undefined, matrix: readMatrix(node.value) });
-      const { matrix, ...value } = withFields(old, fieldsIn(override), entries);
-      format.setMatrix(draft, node, matrix as number[]);
-      writeMembers(draft, node, [], { ...old, matrix: undefined }, value);
+      const old = withExactNumbers(copyOfValue({ ...node.value, children: undefined, matrix: readMatrix(node.value) }));
+      const value = withFields(old, fieldsIn(override), entries);
+      format.setMatrix(draft, node, value.matrix as number[]);
+      for (const key of Object.keys({ ...old, ...value }))
+        if (key !== 'matrix') writeMembers(draft, node, [key], old[key], value[key]);
       return old;
     });
     format.delete(draft, [carrier]);

@@ -5,7 +5,7 @@ import type { Handle, JsonRecord } from '../document/record-tree';
 import { ValueDraft } from '../document/value-draft';
 import { UserError } from '../errors';
 import { labelOf } from '../model/nodes/format';
-import { instanceMarkOf, isPart, PLACE, sourceIdsOf, storedNodeOf } from '../model/nodes/instances';
+import { INSTANCE, instanceMarkOf, isPart, PLACE, sourceIdsOf, storedNodeOf } from '../model/nodes/instances';
 import type { SceneFormat } from '../model/scene-format/scene-format';
 import { release } from './collapse';
 import { copyOfValue } from './expand';
@@ -109,7 +109,7 @@ export class Rehearsal extends ValueDraft {
     this.depth++;
     const result = change();
     if (--this.depth || this.patches.length === count) return result;
-    if (this.view.isNode(record) && (isHolder || isPart(record.value)))
+    if (this.view.isNode(record) && (isHolder || isPart(record.value) || path[0] === INSTANCE))
       this.restructured.add(storedNodeOf(record).handle);
     else if (!isHolder && replay) this.replays.push({ target: record.handle, path, replay });
     return result;

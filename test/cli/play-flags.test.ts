@@ -137,13 +137,12 @@ suite('play: files and pipes', () => {
     ]);
   });
 
-  test('the components inside a linked scene or its GLB are named, once for each file', async () => {
+  test('the components inside a linked model are named, once for each file', async () => {
     const linking = (name, path) => ({ uuid: name, name, type: 'Group', threeppAsset: { path } });
     const { run } = folderWith({
       'door.scene.json': scene([mesh('Leaf', [0, 0, 0], { userData: { physics: 'body=dynamic' } })]),
-      'wall.scene.json': scene([mesh('Bricks')]),
       'scene.json': scene(
-        ['door.scene.json', 'door.scene.json', 'door.glb', 'wall.scene.json'].map((path, i) =>
+        ['door.scene.json', 'door.glb', 'door.glb'].map((path, i) =>
           linking(`Link ${i}`, path),
         ),
       ),
@@ -151,7 +150,6 @@ suite('play: files and pipes', () => {
     assertExit(await run('export', 'door.scene.json', '-o', 'door.glb'), 0);
     const { stderr } = await run('play', 'scene.json', '--frames=1');
     assert.deepEqual(stderr.match(/The components inside .*/g), [
-      'The components inside door.scene.json do not play: Physics. Import the file in place of the link.',
       'The components inside door.glb do not play: Physics. Import the file in place of the link.',
     ]);
   });

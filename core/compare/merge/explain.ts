@@ -3,6 +3,7 @@ import { groupBy } from '../../collections';
 import { asString, formatPath, type Path } from '../../document/json';
 import type { Handle, JsonRecord } from '../../document/record-tree';
 import { labelOf } from '../../model/nodes/format';
+import { stepsOf } from '../../model/nodes/instances';
 import { morphTargetAt } from '../describe/morphs';
 import { entryName, nounOf } from '../describe/properties';
 import { diff } from '../diff/diff';
@@ -36,6 +37,8 @@ export interface Conflict extends Record<Side, ConflictSide> {
 }
 
 const overlap = (a: Path, b: Path): boolean => a.every((step, i) => i >= b.length || step === b[i]);
+/** An override's field is a pointer, which has steps of its own. */
+const lastStepOf = (path: Path) => (path[1] === 'overrides' && path.length === 4 ? stepsOf(String(path[3])) : path).at(-1);
 const POSE_KINDS = ['reparented', 'moved', 'rotated', 'scaled'];
 
 export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): Conflict[] {
@@ -67,7 +70,7 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
           );
         const section = SIDES.flatMap(about)[0]?.section;
         const repeated = isPrimaryCopy(paths[0]) ? repeatedValueAt(formats.ours, item.ours, paths[0]) : undefined;
-        const last = repeated?.name ?? morphTargetAt(formats.ours, item.ours, paths[0]!) ?? paths[0]!.at(-1);
+        const last = repeated?.name ?? morphTargetAt(formats.ours, item.ours, paths[0]!) ?? lastStepOf(paths[0]!);
         const what =
           paths.length > 1
             ? listed(paths.map(formatPath))

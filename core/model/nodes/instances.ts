@@ -14,6 +14,9 @@ export const ORIGIN = 'prefabEntry';
 /** Stored on a child of an instance: the ids of the parts that it goes under and before. */
 export const PLACE = 'prefabPlace';
 
+/** A userData entry, on a group that was an instance. Scripts look for a name in it as they did before. */
+export const NAME_SCOPE = 'nameScope';
+
 export const NODE_MARKS = [INSTANCE, PART, OVERRIDDEN];
 
 /** An override that cannot be applied. Without a pointer, its whole node is gone. */

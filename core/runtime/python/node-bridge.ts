@@ -1,6 +1,6 @@
 import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import { asObject, putMember, type Json } from '../../document/json';
-import { INSTANCE } from '../../model/nodes/instances';
+import { INSTANCE, NAME_SCOPE } from '../../model/nodes/instances';
 import { decompose } from '../../model/nodes/transform';
 import { kindOf } from '../changes/makers';
 import type { Value } from '../changes/operations';
@@ -11,7 +11,7 @@ import { CONTROL, type SharedMemory } from './shared-memory';
 
 const matrix = new Matrix4();
 
-const isInstance = ({ node }: Actor): boolean => node?.value[INSTANCE] !== undefined;
+const isInstance = ({ node, entries }: Actor): boolean => node?.value[INSTANCE] !== undefined || entries(NAME_SCOPE) === true;
 
 /** Lets scripts read and change the tree of objects. */
 export class NodeBridge {

@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { ObjectLoader, Vector3 } from 'three';
+import { gitIn } from '../support/git';
+import { instance } from '../support/instances';
+import { group, mesh, python, scene } from '../support/scenes';
+import { assertExit, folderWith, linesOf } from './shell';
+
+/** It says which frame it finds by name, how heavy its leaf is, and how far that has fallen from the frame. */
+const REPORTER = python`
+  from threepp import editor
+
+  class Door:
+      def start(self, obj):
+          self.leaf = obj
+
+      def stop(self):
+          frame = editor.scene().get_object_by_name("Frame")
+          mass = editor.rigid_body_from_object(self.leaf).mass
+          gap = frame.get_world_position().distance_to(self.leaf.get_world_position())
+          print("door", frame.parent.parent.name, frame.parent.name, round(mass), round(gap, 1))
+`;
+
+const door = scene([
+  mesh('Frame', [0, 4, 0], { userData: { physics: 'body=static' } }),
+  mesh('Leaf', [0, 2, 0], {
+    userData: { physics: 'body=dynamic;mass=5', script: '../scripts/door.py' },
+    children: [group('Weld', [], { userData: { joint: 'type=fixed', jointBody: 'Frame' } })],
+  }),
+]);
+const house = scene([instance('Front', 'door.scene.json'), instance('Back', 'door.scene.json', [0, 0, 5])]);
+
+suite('prefabs from a shell', () => {
+  test('a town of nested prefabs takes overrides, a change to the door, a move and a merge, and then plays and bakes', async () => {
+    const folder = folderWith();
+    const [git, { run }] = [gitIn(folder.root), folder];
+    const ok = async (...args) => {
+      const result = await folder.start(args, { env: git.env }).ended;
+      assertExit(result, 0);
+      return result.stdout;
+    };
+    const town = 'levels/town.scene.json';
+    git.start({ 'parts/door.scene.json': door, 'parts/house.scene.json': house, 'scripts/door.py': REPORTER, [town]: scene([instance('West', '../parts/house.scene.json', [-9, 0, 0])]) });
+    assert.equal(await ok('import', 'parts/house.scene.json', '-o', town, '--link', '--at', '9,0,0'), 'house\n');
+    await ok('git-setup', '--yes');
+    git.commit({}, 'Add a house');
+
+    git('checkout', '-b', 'heavy');
+    await ok('set', town, 'West/Front/Leaf', 'physics.mass=9');
+    const paged = (...args) => execFileSync('git', args, { cwd: folder.root, env: { ...git.env, GIT_PAGER_IN_USE: 'true' }, encoding: 'utf8' });
+    assert.match(paged('diff'), /West › Front › Leaf › Physics: mass 5 → 9/);
+    git.commit({}, 'A heavy door');
+    git('checkout', 'main');
+    await ok('set', town, 'West/Back/Leaf', 'physics.mass=2');
+    await ok('set', 'parts/door.scene.json', 'Leaf', 'physics.mass=6');
+    await ok('mv', 'parts', 'art/prefabs');
+    git.commit({}, 'A light door, and a new folder');
+    git('merge', 'heavy', '--no-edit');
+    // The old commit is told against the door of its own time.
+    assert.match(paged('show', '--ext-diff', 'heavy'), /West › Front › Leaf › Physics: mass 5 → 9/);
+
+    await Promise.all([ok('check', '--strict', '.'), ok('export', town, '-o', 'levels/baked.scene.json')]);
+    const doorsIn = async (file) => linesOf(await ok('play', file, '--frames=30')).filter((line) => line.startsWith('door '));
+    const [played, baked] = await Promise.all([town, 'levels/baked.scene.json'].map(doorsIn));
+    assert.deepEqual(played, ['door West Front 9 2.0', 'door West Back 2 2.0', 'door house Front 6 2.0', 'door house Back 6 2.0']);
+    assert.deepEqual(baked, played);
+
+    assert.doesNotMatch(folder.text('levels/baked.scene.json'), /threeppAsset/);
+    const [root, ids, leaves] = [new ObjectLoader().parse(folder.json('levels/baked.scene.json')), [], []];
+    root.traverse((object) => ids.push(object.uuid) && object.name === 'Leaf' && leaves.push(object.getWorldPosition(new Vector3()).toArray()));
+    assert.equal(new Set(ids).size, ids.length);
+    assert.deepEqual(leaves, [[-9, 2, 0], [-9, 2, 5], [9, 2, 0], [9, 2, 5]]);
+
+    const [ambiguous, cycle] = await Promise.all([run('set', town, 'Leaf', 'visible=false'), run('import', town, '-o', 'art/prefabs/door.scene.json', '--link')]);
+    assert.match(ambiguous.stderr, /4 nodes match "Leaf".* Use the path of one: West\/Front\/Leaf, West\/Back\/Leaf, house\/Front/);
+    assert.match(cycle.stderr, /A prefab cannot contain itself: door\.scene\.json → \.\.\/\.\.\/levels\/town\.scene\.json → /);
+  });
+
+  test('a prefab from outside the project is not copied into an export or a site unless that is allowed', async () => {
+    const folder = folderWith({ 'private/vault.scene.json': scene([mesh('Secret')]), 'game/scene.json': scene([instance('Vault', '../private/vault.scene.json')]) });
+    const inGame = (...args) => folder.start(args, { cwd: folder.at('game') }).ended;
+    const refused = await Promise.all([
+      inGame('export', 'scene.json', '-o', 'out.scene.json'),
+      inGame('build', 'scene.json', '-o', 'site'),
+      inGame('import', 'scene.json', '-o', 'copy.scene.json'),
+    ]);
+    for (const result of refused) {
+      assertExit(result, 1);
+      assert.match(result.stderr, /vault\.scene\.json.*--allow/s);
+    }
+    assert.deepEqual(fs.readdirSync(folder.at('game')), ['scene.json']);
+    assertExit(await inGame('import', 'scene.json', '-o', 'copy.scene.json', '--allow', '../private'), 0);
+    assert.match(folder.text('game/copy.scene.json'), /Secret/);
+  });
+});
