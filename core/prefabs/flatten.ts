@@ -12,7 +12,9 @@ import { TABLES } from '../model/scene-format/shared-tables';
 
 /** The scripts inside what was an instance go on finding its nodes first. */
 export function keepNameScope(format: Format, draft: Draft, node: Node): void {
-  const hasScript = nodesUnder(format, node).slice(1).some((each) => script.isOn(entriesOf(format, each)));
+  const hasScript = nodesUnder(format, node)
+    .slice(1)
+    .some((each) => script.isOn(entriesOf(format, each)));
   if (hasScript) format.setEntry(draft, node, NAME_SCOPE, true);
 }
 

@@ -41,14 +41,20 @@ suite('prefabs from a shell', () => {
       return result.stdout;
     };
     const town = 'levels/town.scene.json';
-    git.start({ 'parts/door.scene.json': door, 'parts/house.scene.json': house, 'scripts/door.py': REPORTER, [town]: scene([instance('West', '../parts/house.scene.json', [-9, 0, 0])]) });
+    git.start({
+      'parts/door.scene.json': door,
+      'parts/house.scene.json': house,
+      'scripts/door.py': REPORTER,
+      [town]: scene([instance('West', '../parts/house.scene.json', [-9, 0, 0])]),
+    });
     assert.equal(await ok('import', 'parts/house.scene.json', '-o', town, '--link', '--at', '9,0,0'), 'house\n');
     await ok('git-setup', '--yes');
     git.commit({}, 'Add a house');
 
     git('checkout', '-b', 'heavy');
     await ok('set', town, 'West/Front/Leaf', 'physics.mass=9');
-    const paged = (...args) => execFileSync('git', args, { cwd: folder.root, env: { ...git.env, GIT_PAGER_IN_USE: 'true' }, encoding: 'utf8' });
+    const paged = (...args) =>
+      execFileSync('git', args, { cwd: folder.root, env: { ...git.env, GIT_PAGER_IN_USE: 'true' }, encoding: 'utf8' });
     assert.match(paged('diff'), /West › Front › Leaf › Physics: mass 5 → 9/);
     git.commit({}, 'A heavy door');
     git('checkout', 'main');
@@ -61,24 +67,52 @@ suite('prefabs from a shell', () => {
     assert.match(paged('show', '--ext-diff', 'heavy'), /West › Front › Leaf › Physics: mass 5 → 9/);
 
     await Promise.all([ok('check', '--strict', '.'), ok('export', town, '-o', 'levels/baked.scene.json')]);
-    const doorsIn = async (file) => linesOf(await ok('play', file, '--frames=30')).filter((line) => line.startsWith('door '));
+    const doorsIn = async (file) =>
+      linesOf(await ok('play', file, '--frames=30')).filter((line) => line.startsWith('door '));
     const [played, baked] = await Promise.all([town, 'levels/baked.scene.json'].map(doorsIn));
-    assert.deepEqual(played, ['door West Front 9 2.0', 'door West Back 2 2.0', 'door house Front 6 2.0', 'door house Back 6 2.0']);
+    assert.deepEqual(played, [
+      'door West Front 9 2.0',
+      'door West Back 2 2.0',
+      'door house Front 6 2.0',
+      'door house Back 6 2.0',
+    ]);
     assert.deepEqual(baked, played);
 
     assert.doesNotMatch(folder.text('levels/baked.scene.json'), /threeppAsset/);
     const [root, ids, leaves] = [new ObjectLoader().parse(folder.json('levels/baked.scene.json')), [], []];
-    root.traverse((object) => ids.push(object.uuid) && object.name === 'Leaf' && leaves.push(object.getWorldPosition(new Vector3()).toArray()));
+    root.traverse(
+      (object) =>
+        ids.push(object.uuid) &&
+        object.name === 'Leaf' &&
+        leaves.push(object.getWorldPosition(new Vector3()).toArray()),
+    );
     assert.equal(new Set(ids).size, ids.length);
-    assert.deepEqual(leaves, [[-9, 2, 0], [-9, 2, 5], [9, 2, 0], [9, 2, 5]]);
+    assert.deepEqual(leaves, [
+      [-9, 2, 0],
+      [-9, 2, 5],
+      [9, 2, 0],
+      [9, 2, 5],
+    ]);
 
-    const [ambiguous, cycle] = await Promise.all([run('set', town, 'Leaf', 'visible=false'), run('import', town, '-o', 'art/prefabs/door.scene.json', '--link')]);
-    assert.match(ambiguous.stderr, /4 nodes match "Leaf".* Use the path of one: West\/Front\/Leaf, West\/Back\/Leaf, house\/Front/);
-    assert.match(cycle.stderr, /A prefab cannot contain itself: door\.scene\.json → \.\.\/\.\.\/levels\/town\.scene\.json → /);
+    const [ambiguous, cycle] = await Promise.all([
+      run('set', town, 'Leaf', 'visible=false'),
+      run('import', town, '-o', 'art/prefabs/door.scene.json', '--link'),
+    ]);
+    assert.match(
+      ambiguous.stderr,
+      /4 nodes match "Leaf".* Use the path of one: West\/Front\/Leaf, West\/Back\/Leaf, house\/Front/,
+    );
+    assert.match(
+      cycle.stderr,
+      /A prefab cannot contain itself: door\.scene\.json → \.\.\/\.\.\/levels\/town\.scene\.json → /,
+    );
   });
 
   test('a prefab from outside the project is not copied into an export or a site unless that is allowed', async () => {
-    const folder = folderWith({ 'private/vault.scene.json': scene([mesh('Secret')]), 'game/scene.json': scene([instance('Vault', '../private/vault.scene.json')]) });
+    const folder = folderWith({
+      'private/vault.scene.json': scene([mesh('Secret')]),
+      'game/scene.json': scene([instance('Vault', '../private/vault.scene.json')]),
+    });
     const inGame = (...args) => folder.start(args, { cwd: folder.at('game') }).ended;
     const refused = await Promise.all([
       inGame('export', 'scene.json', '-o', 'out.scene.json'),

@@ -141,11 +141,7 @@ suite('play: files and pipes', () => {
     const linking = (name, path) => ({ uuid: name, name, type: 'Group', threeppAsset: { path } });
     const { run } = folderWith({
       'door.scene.json': scene([mesh('Leaf', [0, 0, 0], { userData: { physics: 'body=dynamic' } })]),
-      'scene.json': scene(
-        ['door.scene.json', 'door.glb', 'door.glb'].map((path, i) =>
-          linking(`Link ${i}`, path),
-        ),
-      ),
+      'scene.json': scene(['door.scene.json', 'door.glb', 'door.glb'].map((path, i) => linking(`Link ${i}`, path))),
     });
     assertExit(await run('export', 'door.scene.json', '-o', 'door.glb'), 0);
     const { stderr } = await run('play', 'scene.json', '--frames=1');

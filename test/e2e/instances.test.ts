@@ -88,7 +88,7 @@ suite('Prefab instances', () => {
     await sourceTab.row('Lantern').click();
     await sourceTab.undo();
     await until('the problem to go', async () => !(await problem.count()));
-    await workbench.command('View: Close Panel');
+    await workbench.command('View: Toggle Panel Visibility');
     await workbench.command('File: Save All Files');
     await becomes(() => nodeIn(jsonOf(source), 'Lantern')?.name, 'Lantern');
     await becomes(() => /mass/.test(textOf(file)), false);

@@ -25,7 +25,8 @@ import { linesBetween, merged, mergedCleanly, nodeIn, rewritten } from './compar
 import { add, assertNear, assetsOf, change, open, savedText, savedValue } from './documents';
 
 const CELL = 'cell.scene.json';
-const twoCells = (overrides) => scene([instance('West', CELL, [-4, 0, 0], overrides), instance('East', CELL, [4, 0, 0])]);
+const twoCells = (overrides) =>
+  scene([instance('West', CELL, [-4, 0, 0], overrides), instance('East', CELL, [4, 0, 0])]);
 
 /** An open level. `files` may be changed, and `reload` then reads them again. */
 async function level(content = twoCells(), files = { [CELL]: cell() }) {
@@ -43,9 +44,13 @@ async function level(content = twoCells(), files = { [CELL]: cell() }) {
     physics: (path) => at(path).value.userData?.physics,
     material: (path) => entryFor(file.format, 'materials', at(path).value.material).value,
     placeOf: (path) => worldMatrixOf(file.format, at(path)).elements.slice(12, 15),
-    outline: () => nodesUnder(file.format).slice(1).map((node) => pathLabelOf(file.format, node)),
+    outline: () =>
+      nodesUnder(file.format)
+        .slice(1)
+        .map((node) => pathLabelOf(file.format, node)),
     reload: async () => file.useSources(await file.sources.refreshed(file.links, assets)),
-    problems: async () => (await checkExpanded(file, await readSchemas(fromRoot('schemas')), assets)).map(({ message }) => message),
+    problems: async () =>
+      (await checkExpanded(file, await readSchemas(fromRoot('schemas')), assets)).map(({ message }) => message),
   };
 }
 
@@ -74,13 +79,19 @@ suite('prefab instances', () => {
       source.materials[0].roughness = 0.25;
     });
     await reload();
-    assert.deepEqual([physics('West/Box'), physics('East/Box')], [9, 6].map((kg) => `body=dynamic;mass=${kg};friction=0.9`));
+    assert.deepEqual(
+      [physics('West/Box'), physics('East/Box')],
+      [9, 6].map((kg) => `body=dynamic;mass=${kg};friction=0.9`),
+    );
     assert.deepEqual([material('West/Box').color, material('West/Box').roughness], [255, 0.25]);
-    assertNear([...placeOf('West/Box'), ...file.format.transformOf(file.format.tree.find(handle)).rotation], [-4, 2, 0, 0, 1, 0]);
+    assertNear(
+      [...placeOf('West/Box'), ...file.format.transformOf(file.format.tree.find(handle)).rotation],
+      [-4, 2, 0, 0, 1, 0],
+    );
     assert.equal(savedText(file.stored), saved);
   });
 
-  test("setting a field back, or Revert, leaves the file as it was, and an override that the source has come to share stays", async () => {
+  test('setting a field back, or Revert, leaves the file as it was, and an override that the source has come to share stays', async () => {
     const { files, edit, reload, overrides, file } = await level();
     const original = savedText(file.stored);
     for (const undoing of [mass(5), { kind: 'revertOverrides', pointers: ['/userData/physics'] }]) {
@@ -101,32 +112,47 @@ suite('prefab instances', () => {
     edit('West/Lamp', { kind: 'delete' });
     edit('West/Post', { kind: 'removeComponent', component: 'physics' });
     edit('West/Rig', { kind: 'addComponent', component: 'physics' });
-    assert.throws(() => edit('West/Crate', { kind: 'move', parent: file.format.root.handle }), /from cell\.scene\.json\. Rearrange it there/);
+    assert.throws(
+      () => edit('West/Crate', { kind: 'move', parent: file.format.root.handle }),
+      /from cell\.scene\.json\. Rearrange it there/,
+    );
 
     const reopened = await level(savedValue(file.stored));
     assert.deepEqual(reopened.outline(), outline());
     assert.deepEqual(outline().slice(0, 5), ['West', 'West/Post', 'West/Rig', 'West/Crate', 'Box']);
     assert.deepEqual([physics('West/Post'), physics('West/Rig').includes('mass=')], [undefined, true]);
     assert.deepEqual(reopened.placeOf('Box'), placeOf('Box'));
-    assert.deepEqual(stored('West').children.map(({ prefabPlace }) => prefabPlace), [{ parent: 'id-Crate', name: 'Rig/Crate' }]);
+    assert.deepEqual(
+      stored('West').children.map(({ prefabPlace }) => prefabPlace),
+      [{ parent: 'id-Crate', name: 'Rig/Crate' }],
+    );
     edit('West', { kind: 'revertOverrides', id: 'id-Lamp' });
     assert.deepEqual(placeOf('West/Lamp'), [-2, 0, 0]);
   });
 
   test('an override whose node is gone is kept through other edits, listed, and reattached or discarded', async () => {
     const renewed = rewritten(cell(), (source) => (nodeIn(source, 'Crate').uuid = 'new-crate'));
-    for (const [how, expected] of [['reattach', 9], ['discard', 5]]) {
+    for (const [how, expected] of [
+      ['reattach', 9],
+      ['discard', 5],
+    ]) {
       const { edit, overrides, problems, physics } = await level(twoCells(massOf(9)), { [CELL]: renewed });
       edit('West/Post', { kind: 'rename', name: 'Pole' });
       assert.deepEqual(overrides('West')['id-Crate'], massOf(9)['id-Crate']);
-      assert.match((await problems()).join('\n'), /^"West" overrides "Rig\/Crate", which cell\.scene\.json no longer has\.[^\n]*$/);
+      assert.match(
+        (await problems()).join('\n'),
+        /^"West" overrides "Rig\/Crate", which cell\.scene\.json no longer has\.[^\n]*$/,
+      );
       edit('West', { kind: 'mendOverrides', how });
       assert.deepEqual([await problems(), physics('West/Crate')], [[], `body=dynamic;mass=${expected};friction=0.5`]);
     }
   });
 
   test('an instance whose source is missing or broken keeps its overrides, in a copy too', async () => {
-    for (const [files, problem] of [[{}, /was not found/], [{ [CELL]: '<<<<<<< HEAD' }, /cannot be read/]]) {
+    for (const [files, problem] of [
+      [{}, /was not found/],
+      [{ [CELL]: '<<<<<<< HEAD' }, /cannot be read/],
+    ]) {
       const { edit, overrides, problems } = await level(twoCells(massOf(9)), files);
       edit('West', { kind: 'transform', change: { position: [1, 2, 3] } });
       edit('West', { kind: 'duplicate' });
@@ -136,33 +162,53 @@ suite('prefab instances', () => {
   });
 
   test("paths start at the source's file, and its sky, fog and render settings stay out", async () => {
-    const source = scene([mesh('Bell', undefined, { userData: { script: '../ring.py', soundFile: 'ding.wav' } }), instance('Inner', 'deep/cell.scene.json')], {
-      images: [{ uuid: 'image', url: 'paint.png' }],
-      textures: [{ uuid: 'texture', image: 'image' }],
-      materials: [{ uuid: 'clay', type: 'MeshStandardMaterial', map: 'texture' }],
-    });
+    const source = scene(
+      [
+        mesh('Bell', undefined, { userData: { script: '../ring.py', soundFile: 'ding.wav' } }),
+        instance('Inner', 'deep/cell.scene.json'),
+      ],
+      {
+        images: [{ uuid: 'image', url: 'paint.png' }],
+        textures: [{ uuid: 'texture', image: 'image' }],
+        materials: [{ uuid: 'clay', type: 'MeshStandardMaterial', map: 'texture' }],
+      },
+    );
     Object.assign(source.object, { background: 0xff0000, fog: { type: 'FogExp2', color: 1, density: 1 } });
     source.object.userData.render = 'exposure=9';
     const files = { 'parts/bell.scene.json': source, 'parts/deep/cell.scene.json': cell() };
     const expanded = await expandFile(scene([instance('Tower', 'parts\\bell.scene.json')]), assetsOf(files));
     assert.deepEqual(nodeIn(expanded, 'Bell').userData, { script: 'ring.py', soundFile: 'parts/ding.wav' });
-    assert.deepEqual(expanded.images.map(({ url }) => url), ['parts/paint.png']);
+    assert.deepEqual(
+      expanded.images.map(({ url }) => url),
+      ['parts/paint.png'],
+    );
     assert.ok(nodeIn(expanded, 'Crate'));
     assert.doesNotMatch(JSON.stringify(expanded), /background|FogExp2|exposure/);
   });
 
   test("a name finds the instance's own node, and the level reaches into one by a path that follows a rename", async () => {
     const jointed = (name, jointBody) => group(name, [], { userData: { joint: 'type=fixed', jointBody } });
-    const source = rewritten(cell(), (value) => nodeIn(value, 'Crate').children = [jointed('Weld', 'Post')]);
-    const content = scene([...twoCells().object.children, mesh('Post'), jointed('Own', 'Post'), jointed('Far', 'East/Post')]);
+    const source = rewritten(cell(), (value) => (nodeIn(value, 'Crate').children = [jointed('Weld', 'Post')]));
+    const content = scene([
+      ...twoCells().object.children,
+      mesh('Post'),
+      jointed('Own', 'Post'),
+      jointed('Far', 'East/Post'),
+    ]);
     const { file, at, edit, stored } = await level(content, { [CELL]: source });
-    const targets = () => ['West/Weld', 'East/Weld', 'Own', 'Far'].map((path) => pathLabelOf(file.format, new NodeNames(file.format).picked(at(path), JOINT_FIELDS.body)));
+    const targets = () =>
+      ['West/Weld', 'East/Weld', 'Own', 'Far'].map((path) =>
+        pathLabelOf(file.format, new NodeNames(file.format).picked(at(path), JOINT_FIELDS.body)),
+      );
     assert.deepEqual(targets(), ['West/Post', 'East/Post', 'Post', 'East/Post']);
     edit('East', { kind: 'rename', name: 'North' });
     assert.equal(stored('Far').userData.jointBody, 'North/Post');
     edit('North', { kind: 'rename', name: 'East' });
     file.edit([{ kind: 'unpackInstances', nodes: [at('West').handle, at('East').handle] }]);
-    assert.deepEqual(['Own', 'Far'].map((name) => stored(name).userData.jointBody), ['Post#3', 'Post#2']);
+    assert.deepEqual(
+      ['Own', 'Far'].map((name) => stored(name).userData.jointBody),
+      ['Post#3', 'Post#2'],
+    );
   });
 
   test('derived meshes are built again from overridden settings, and are not stored', async () => {
@@ -186,7 +232,10 @@ suite('prefab instances', () => {
     const thin = sizeOf(savedValue(source), 'Spline');
     change(source, 'Spline', spline('radius', 0.75));
     for (const content of [file.format.tree.root.value, await expandFile(savedValue(file.stored), assets)])
-      assertNear([...sizeOf(content, 'West'), ...sizeOf(content, 'East')], [...sizeOf(savedValue(source), 'Spline'), ...thin]);
+      assertNear(
+        [...sizeOf(content, 'West'), ...sizeOf(content, 'East')],
+        [...sizeOf(savedValue(source), 'Spline'), ...thin],
+      );
   });
 
   test("a robot's joint is posed in one instance, and a copy has its own links", async () => {
@@ -196,7 +245,10 @@ suite('prefab instances', () => {
     const reach = (name) => placeOf(`${name}/tool`).map((value, i) => value - placeOf(`${name}/base`)[i]);
     edit('West/Arm', { kind: 'pose', values: { reach: 0.25 } });
     edit('West', { kind: 'duplicate' });
-    assertNear(['West', 'West 2', 'East'].map((name) => Math.hypot(...reach(name))), [1.75, 1.75, 1.5]);
+    assertNear(
+      ['West', 'West 2', 'East'].map((name) => Math.hypot(...reach(name))),
+      [1.75, 1.75, 1.5],
+    );
     assert.deepEqual(overrides('West 2'), overrides('West'));
     assert.ok(JSON.stringify(overrides('West')).length < 400);
     const own = nodesUnder(file.format, at('West 2')).map(({ value }) => value.uuid);
@@ -206,10 +258,16 @@ suite('prefab instances', () => {
   test('a variant is a scene whose root is an instance, and Replace With keeps the overrides whose names it has', async () => {
     const heavy = scene([]);
     heavy.object.threeppAsset = { path: CELL, nodes: [], overrides: massOf(50) };
-    const { file, at, edit, physics, material, assets, problems } = await level(twoCells(), { [CELL]: cell(), 'heavy.scene.json': heavy });
+    const { file, at, edit, physics, material, assets, problems } = await level(twoCells(), {
+      [CELL]: cell(),
+      'heavy.scene.json': heavy,
+    });
     edit('West/Crate', color('#0000ff'));
     await file.editPrepared([{ kind: 'replacePrefab', node: at('West').handle, path: 'heavy.scene.json' }], assets);
-    assert.deepEqual([physics('West/Crate'), material('West/Crate').color, await problems()], ['body=dynamic;mass=50;friction=0.5', 255, []]);
+    assert.deepEqual(
+      [physics('West/Crate'), material('West/Crate').color, await problems()],
+      ['body=dynamic;mass=50;friction=0.5', 255, []],
+    );
     const variant = await level(heavy);
     variant.edit('Crate', mass(60));
     assert.deepEqual(variant.overrides('Scene'), massOf(60));
@@ -218,13 +276,21 @@ suite('prefab instances', () => {
   test('Make Prefab and Unpack move nothing, keep nested instances and joints, and are each one step', async () => {
     const hinge = group('Hinge', [], { userData: { joint: 'type=fixed', jointBody: 'Leaf' } });
     const leaf = mesh('Leaf', [1, 2, 3], { userData: { physics: 'body=dynamic' } });
-    const { file, files, at, assets, placeOf, stored, physics, outline } = await level(scene([leaf, instance('West', CELL, [5, 0, 0], massOf(9)), hinge]));
+    const { file, files, at, assets, placeOf, stored, physics, outline } = await level(
+      scene([leaf, instance('West', CELL, [5, 0, 0], massOf(9)), hinge]),
+    );
     const [original, places] = [savedText(file.stored), () => ['Leaf', 'Crate'].flatMap(placeOf)];
     const [before, nodes] = [places(), [at('Leaf').handle, at('West').handle]];
     files['gate.scene.json'] = prefabOf(file.format, file.sources, nodes, 'Gate');
-    const made = await file.editPrepared([{ kind: 'makeInstance', nodes, path: 'gate.scene.json', name: 'Gate' }], assets);
+    const made = await file.editPrepared(
+      [{ kind: 'makeInstance', nodes, path: 'gate.scene.json', name: 'Gate' }],
+      assets,
+    );
     assertNear(places(), before);
-    assert.deepEqual([stored('Leaf'), stored('Hinge').userData.jointBody, made.added], [undefined, 'Gate/Leaf', [at('Gate').handle]]);
+    assert.deepEqual(
+      [stored('Leaf'), stored('Hinge').userData.jointBody, made.added],
+      [undefined, 'Gate/Leaf', [at('Gate').handle]],
+    );
     assert.deepEqual(nodeIn(files['gate.scene.json'], 'West').threeppAsset.overrides, massOf(9));
     assert.ok(new ObjectLoader().parse(files['gate.scene.json']).getObjectByName('Leaf').isMesh);
 
@@ -232,9 +298,15 @@ suite('prefab instances', () => {
     const linked = savedText(file.stored);
     const unpacked = file.edit([{ kind: 'unpackInstances', nodes: [at('Gate').handle] }]);
     assertNear(places(), before);
-    assert.deepEqual([outline().slice(0, 4), physics('Crate')], [['Gate', 'Leaf', 'West', 'West/Post'], 'body=dynamic;mass=9;friction=0.5']);
+    assert.deepEqual(
+      [outline().slice(0, 4), physics('Crate')],
+      [['Gate', 'Leaf', 'West', 'West/Post'], 'body=dynamic;mass=9;friction=0.5'],
+    );
     assert.equal(stored('West').threeppAsset.overrides['id-Crate']['/material/color'], 255);
-    assert.equal(new ObjectLoader().parse(savedValue(file.stored)).getObjectByName('Leaf').material.color.getHex(), 0xd08b52);
+    assert.equal(
+      new ObjectLoader().parse(savedValue(file.stored)).getObjectByName('Leaf').material.color.getHex(),
+      0xd08b52,
+    );
     file.apply(invert(unpacked.edit));
     assert.equal(savedText(file.stored), linked);
     file.edit([{ kind: 'revertOverrides', node: at('Gate').handle }]);
@@ -245,22 +317,35 @@ suite('prefab instances', () => {
   test('Apply to Source gives every instance the fields, the removals and the added nodes, also inside a nested prefab', async () => {
     const house = scene([mesh('Wall'), instance('Porch', CELL)]);
     const content = scene(['West', 'East'].map((name) => instance(name, 'house.scene.json')));
-    const { file, files, at, edit, reload, outline, material, physics, stored, placeOf } = await level(content, { [CELL]: cell(), 'house.scene.json': house });
+    const { file, files, at, edit, reload, outline, material, physics, stored, placeOf } = await level(content, {
+      [CELL]: cell(),
+      'house.scene.json': house,
+    });
     edit('West/Crate', mass(9));
     edit('West/Wall', color('#0000ff'));
     edit('West/Wall', { kind: 'transform', change: { position: [0, 7, 0] } });
     edit('West/Lamp', { kind: 'delete' });
     file.edit([{ kind: 'add', addable: 'sphere', at: [1, 1, 1], parent: at('West/Crate').handle }]);
     const source = await level(house, files);
-    source.file.edit([{ kind: 'applyOverrides', overrides: overridesToApply(file.stored.format, file.format, at('West')).overrides }]);
+    source.file.edit([
+      { kind: 'applyOverrides', overrides: overridesToApply(file.stored.format, file.format, at('West')).overrides },
+    ]);
     files['house.scene.json'] = savedValue(source.file.stored);
     edit('West', { kind: 'revertOverrides', withAdded: true });
     await reload();
 
     assert.deepEqual(stored('West'), content.object.children[0]);
     assert.deepEqual(source.overrides('Porch'), { ...massOf(9), 'id-Lamp': { name: 'Rig/Lamp', removed: true } });
-    assert.deepEqual(outline().filter((path) => path.startsWith('East/')).map((path) => path.slice(5)), ['Wall', 'Porch', 'Porch/Post', 'Porch/Rig', 'Porch/Crate', 'Porch/Sphere']);
-    assert.deepEqual([material('East/Wall').color, physics('East/Crate').includes('mass=9'), placeOf('East/Wall')], [255, true, [0, 7, 0]]);
+    assert.deepEqual(
+      outline()
+        .filter((path) => path.startsWith('East/'))
+        .map((path) => path.slice(5)),
+      ['Wall', 'Porch', 'Porch/Post', 'Porch/Rig', 'Porch/Crate', 'Porch/Sphere'],
+    );
+    assert.deepEqual(
+      [material('East/Wall').color, physics('East/Crate').includes('mass=9'), placeOf('East/Wall')],
+      [255, true, [0, 7, 0]],
+    );
     assert.deepEqual(await source.problems(), []);
   });
 
@@ -275,8 +360,14 @@ suite('prefab instances', () => {
   });
 
   test('numbers that a double cannot hold keep their digits, from a source and in an override', async () => {
-    const source = pretty(scene([mesh('Tag', undefined, { userData: { owner: 'OWNER', note: 'a' } })])).replace('"OWNER"', '76561198000000001');
-    const text = pretty(twoCells({ 'id-Tag': { name: 'Tag', '/userData/heir': 'HEIR' } })).replace('"HEIR"', '76561198000000003');
+    const source = pretty(scene([mesh('Tag', undefined, { userData: { owner: 'OWNER', note: 'a' } })])).replace(
+      '"OWNER"',
+      '76561198000000001',
+    );
+    const text = pretty(twoCells({ 'id-Tag': { name: 'Tag', '/userData/heir': 'HEIR' } })).replace(
+      '"HEIR"',
+      '76561198000000003',
+    );
     const { file, at, edit } = await level(text, { [CELL]: source });
     edit('West/Tag', { kind: 'entry', key: 'note', value: 'b' });
     assert.deepEqual(savedText(file.stored).match(/765\d+/g), ['76561198000000003']);
@@ -285,26 +376,41 @@ suite('prefab instances', () => {
   });
 
   test('a cycle names its files, and a huge or deep expansion is refused without being made', async () => {
-    const files = { 'a.scene.json': scene([instance('B', 'sub/b.scene.json')]), 'sub/b.scene.json': scene([instance('A', '../a.scene.json')]) };
+    const files = {
+      'a.scene.json': scene([instance('B', 'sub/b.scene.json')]),
+      'sub/b.scene.json': scene([instance('A', '../a.scene.json')]),
+    };
     const cycle = /contains itself: sub\/b\.scene\.json → a\.scene\.json → sub\/b\.scene\.json/;
     await assert.rejects(expandFile(files['a.scene.json'], assetsOf(files)), cycle);
     assert.match((await (await level(files['a.scene.json'], files)).problems())[0], cycle);
     files['a.scene.json'] = scene([]);
-    await assert.rejects(requireInstantiable('sub/b.scene.json', 'a.scene.json', assetsOf(files)), /itself: a\.scene\.json → sub\/b\.scene\.json → a\.scene\.json/);
+    await assert.rejects(
+      requireInstantiable('sub/b.scene.json', 'a.scene.json', assetsOf(files)),
+      /itself: a\.scene\.json → sub\/b\.scene\.json → a\.scene\.json/,
+    );
 
     const chain = (length, width) =>
       Object.fromEntries(
-        Array.from({ length }, (_, i) => [`${i}.json`, scene(Array.from({ length: i ? width : 0 }, (_, n) => instance(`N${n}`, `${i - 1}.json`)))]),
+        Array.from({ length }, (_, i) => [
+          `${i}.json`,
+          scene(Array.from({ length: i ? width : 0 }, (_, n) => instance(`N${n}`, `${i - 1}.json`))),
+        ]),
       );
     const top = (length) => scene([instance('Top', `${length - 1}.json`)]);
-    await assert.rejects(expandFile(top(20), assetsOf(chain(20, 10))), /6\.json would expand to more than 500,000 nodes/);
+    await assert.rejects(
+      expandFile(top(20), assetsOf(chain(20, 10))),
+      /6\.json would expand to more than 500,000 nodes/,
+    );
     await assert.rejects(expandFile(top(33), assetsOf(chain(33, 1))), /nested more than 32 deep/);
     await expandFile(top(32), assetsOf(chain(32, 1)));
   });
 
   test('1,000 instances share their geometry, add under 1 kB each, and follow an edit of the source by one patch each', async () => {
     const source = (x) => scene(Array.from({ length: 50 }, (_, i) => mesh(`Brick ${i}`, [i || x, 0, 0])));
-    const { file, files, reload, edit } = await level(scene(Array.from({ length: 999 }, (_, i) => instance(`Wall ${i}`, CELL))), { [CELL]: source(0) });
+    const { file, files, reload, edit } = await level(
+      scene(Array.from({ length: 999 }, (_, i) => instance(`Wall ${i}`, CELL))),
+      { [CELL]: source(0) },
+    );
     const { length } = savedText(file.stored);
     edit('Wall 0', { kind: 'duplicate' });
     assert.ok(savedText(file.stored).length - length < 1000);
@@ -321,11 +427,14 @@ suite('prefab instances in source control', () => {
 
   test("a diff gives an override against the source's value, and a change to the source in each instance", async () => {
     const plain = await expanded(twoCells());
-    assert.deepEqual(linesOf(plain, await expanded(withCrate({ '/userData/physics/mass': '9', '/material/color': 255 }))), [
-      'West › Crate › Material: color #d08b52 → #0000ff',
+    assert.deepEqual(
+      linesOf(plain, await expanded(withCrate({ '/userData/physics/mass': '9', '/material/color': 255 }))),
+      ['West › Crate › Material: color #d08b52 → #0000ff', 'West › Crate › Physics: mass 5 → 9 kg'],
+    );
+    assert.deepEqual(linesOf(plain, await expanded(twoCells(massOf(9)), cell(6))), [
       'West › Crate › Physics: mass 5 → 9 kg',
+      'East › Crate › Physics: mass 5 → 6 kg',
     ]);
-    assert.deepEqual(linesOf(plain, await expanded(twoCells(massOf(9)), cell(6))), ['West › Crate › Physics: mass 5 → 9 kg', 'East › Crate › Physics: mass 5 → 6 kg']);
     assert.deepEqual(linesBetween(twoCells(), twoCells(massOf(9))), ["West › Crate › Physics: mass the prefab's → 9"]);
   });
 
@@ -336,7 +445,11 @@ suite('prefab instances in source control', () => {
       const [before, after] = [await expanded(twoCells()), await expanded(content)];
       const { changes, matching } = diff(before.format, after.format);
       assert.equal(changes.length, 1);
-      after.write('Revert', (draft) => revert(draft, matching, changes[0]), changes[0].after ? changes[0].nodes.map(({ handle }) => handle) : []);
+      after.write(
+        'Revert',
+        (draft) => revert(draft, matching, changes[0]),
+        changes[0].after ? changes[0].nodes.map(({ handle }) => handle) : [],
+      );
       assert.deepEqual(savedValue(after.stored), twoCells());
     }
   });
@@ -344,13 +457,19 @@ suite('prefab instances in source control', () => {
   test('two branches merge their overrides by field, and conflict only over the same one', () => {
     const [heavy, rough] = [{ '/userData/physics/mass': '9' }, { '/userData/physics/friction': '1' }];
     const overridesOf = (...versions) => nodeIn(mergedCleanly(...versions).value, 'West').threeppAsset.overrides;
-    assert.deepEqual(overridesOf(twoCells(), withCrate(heavy), withCrate(rough)), { 'id-Crate': { name: 'Rig/Crate', ...heavy, ...rough } });
-    assert.deepEqual(overridesOf(withCrate(heavy), twoCells(), withCrate({ ...heavy, ...rough })), { 'id-Crate': { name: 'Rig/Crate', ...rough } });
+    assert.deepEqual(overridesOf(twoCells(), withCrate(heavy), withCrate(rough)), {
+      'id-Crate': { name: 'Rig/Crate', ...heavy, ...rough },
+    });
+    assert.deepEqual(overridesOf(withCrate(heavy), twoCells(), withCrate({ ...heavy, ...rough })), {
+      'id-Crate': { name: 'Rig/Crate', ...rough },
+    });
     for (const theirs of [{ '/userData/physics/mass': '7' }, { removed: true }, { '/userData/physics': null }]) {
       const { lines } = merged(twoCells(), withCrate(heavy), withCrate(theirs));
       assert.equal(lines.length, 1);
       assert.match(lines[0], /^West › Crate.* changed two ways$/);
     }
-    assert.deepEqual(merged(twoCells(), twoCells(massOf(9)), twoCells(massOf(7))).lines, ['West › Crate › Physics: mass changed two ways']);
+    assert.deepEqual(merged(twoCells(), twoCells(massOf(9)), twoCells(massOf(7))).lines, [
+      'West › Crate › Physics: mass changed two ways',
+    ]);
   });
 });

@@ -38,7 +38,8 @@ export interface Conflict extends Record<Side, ConflictSide> {
 
 const overlap = (a: Path, b: Path): boolean => a.every((step, i) => i >= b.length || step === b[i]);
 /** An override's field is a pointer, which has steps of its own. */
-const lastStepOf = (path: Path) => (path[1] === 'overrides' && path.length === 4 ? stepsOf(String(path[3])) : path).at(-1);
+const lastStepOf = (path: Path) =>
+  (path[1] === 'overrides' && path.length === 4 ? stepsOf(String(path[3])) : path).at(-1);
 const POSE_KINDS = ['reparented', 'moved', 'rotated', 'scaled'];
 
 export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): Conflict[] {

@@ -11,7 +11,8 @@ import { CONTROL, type SharedMemory } from './shared-memory';
 
 const matrix = new Matrix4();
 
-const isInstance = ({ node, entries }: Actor): boolean => node?.value[INSTANCE] !== undefined || entries(NAME_SCOPE) === true;
+const isInstance = ({ node, entries }: Actor): boolean =>
+  node?.value[INSTANCE] !== undefined || entries(NAME_SCOPE) === true;
 
 /** Lets scripts read and change the tree of objects. */
 export class NodeBridge {

@@ -8,7 +8,9 @@ import {
   type AnimationBlendMode,
 } from 'three';
 import { getOrInsert } from '../../../core/collections';
+import { INSTANCE } from '../../../core/model/nodes/instances';
 import { loaderName } from '../../../core/model/scene-format/track-names';
+import { ownerOf } from '../../../core/scene/node-graph';
 import { holderOf } from '../../../core/scene/objects/lean-objects';
 import { channelOf, isPose, type Channel, type Scalar } from './channels';
 
@@ -34,7 +36,14 @@ export function objectsByName(
     for (const name of names) if (!objects.has(name)) objects.set(name, object);
   };
   root.traverse((object) => clip && object.animations.includes(clip) && object.traverse(add));
-  root.traverse(add);
+  // The loop also reaches the prefab instances that it adds, whose nodes come after the root's own.
+  const scopes = [root];
+  const visit = (object: Object3D): void => {
+    add(object);
+    if (ownerOf(object)?.value[INSTANCE] && !scopes.includes(object)) scopes.push(object);
+    else object.children.forEach(visit);
+  };
+  for (const scope of scopes) visit(scope);
   return objects;
 }
 
