@@ -6,6 +6,7 @@ import behaviorFeature from '../features/behavior/runtime';
 import conveyorFeature from '../features/conveyor/runtime';
 import generatorFeature from '../features/generator/runtime';
 import physicsFeature from '../features/physics/runtime';
+import prefabFeature from '../features/prefab/runtime';
 import robotFeature from '../features/robot/runtime';
 import scriptFeature from '../features/script/runtime';
 import sensorFeature from '../features/sensor/runtime';
@@ -20,6 +21,7 @@ installFeatures('runtime', [
   conveyorFeature,
   generatorFeature,
   physicsFeature,
+  prefabFeature,
   robotFeature,
   scriptFeature,
   sensorFeature,

@@ -62,7 +62,8 @@ export class ScriptChanges {
     const { renderScene, altered } = this;
     const things = [...altered];
     for (const thing of things) {
-      if (thing instanceof Material) continue;
+      // A spawned node may have been removed since it was changed.
+      if (thing instanceof Material || !(renderScene.parts.has(thing) || thing.parent)) continue;
       renderScene.instancer.regroup(thing);
       this.place(thing);
     }

@@ -22,6 +22,7 @@ export class ValueDraft extends Draft {
   constructor(
     tree: RecordTree,
     private readonly willChange?: (record: JsonRecord) => void,
+    private readonly didChange?: (effect: Effect) => void,
   ) {
     super(tree, new SourceText(NO_TEXT), detectStyle(NO_TEXT), () => {
       throw new Error('This tree has no text.');
@@ -115,6 +116,7 @@ export class ValueDraft extends Draft {
     this.patches.push(patch);
     this.inverses.push(inverse);
     this.hasChanges ||= !patch.hint;
+    this.didChange?.(effect);
     return effect;
   }
 }

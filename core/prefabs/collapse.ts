@@ -39,7 +39,8 @@ import { resolveLink } from './expand';
 import { areClose, fieldsBetween, withFields, type EntryPair } from './fields';
 import { instantiate, partOfModelOverride, Parts } from './instantiate';
 import { nodesOf, type Sources } from './sources';
-import { partUuid, prefixOf, Template } from './template';
+import { partUuid, prefixOf } from './ids';
+import { Template } from './template';
 
 /**
  * Makes a part the document's own, in place. The instances inside it stay instances.

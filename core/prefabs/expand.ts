@@ -12,7 +12,8 @@ import { INSTANCE, NODE_MARKS, prefabLinkOf } from '../model/nodes/instances';
 import type { Entry } from './fields';
 import { instantiate } from './instantiate';
 import { linksIn, sceneIn, Sources, type Source } from './sources';
-import { prefixOf, prepared, Template } from './template';
+import { prefixOf } from './ids';
+import { prepared, Template } from './template';
 
 /** What a link leads to: a template, or why there is none. `model` is a file that is missing or no scene. */
 export type Resolved = Template | { error: string } | 'unread' | 'model';

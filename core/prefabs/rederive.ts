@@ -10,7 +10,8 @@ import { LEAVES_FIRST, NewUuids } from '../model/scene-format/new-uuids';
 import type { SceneFormat } from '../model/scene-format/scene-format';
 import type { Entries, Entry } from './fields';
 import { nodesOf } from './sources';
-import { entriesUsedBy, partUuid, type Template } from './template';
+import { partUuid } from './ids';
+import { entriesUsedBy, type Template } from './template';
 
 interface Parts extends Entries {
   top: JsonObject;

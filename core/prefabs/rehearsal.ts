@@ -10,7 +10,7 @@ import type { SceneFormat } from '../model/scene-format/scene-format';
 import { release } from './collapse';
 import { copyOfValue } from './expand';
 import { nodesOf } from './sources';
-import { partUuid } from './template';
+import { partUuid } from './ids';
 
 /** Makes the same change in the stored scene. `stored` gives a value the form that it has there. */
 export type Replay = (draft: Draft, record: JsonRecord, stored: (value: Json) => Json) => void;

@@ -27,13 +27,8 @@ import { asGroup } from '../model/scene-format/scene-root';
 import { readMatrix, TRANSFORM_KEYS } from '../model/scene-format/scene-transform';
 import { referencesIn } from '../model/scene-format/shared-tables';
 import type { Entry } from './fields';
+import { ANY_INSTANCE, partUuid } from './ids';
 import { nodesOf, pathOfLink, type Source } from './sources';
-
-/** A part's uuid is its instance's first half, and its own second half. This stands for the first in a template. */
-const ANY_INSTANCE = '5eed0a11-5eed-85ee-';
-
-export const prefixOf = (instanceId: string): string => stableUuid(instanceId).slice(0, ANY_INSTANCE.length);
-export const partUuid = (prefix: string, id: string): string => prefix + stableUuid(id).slice(ANY_INSTANCE.length);
 
 /** By the id that an override knows each by: its uuid, with a number where that is repeated or missing. */
 export function nodesById(root: JsonObject): Map<string, JsonObject> {

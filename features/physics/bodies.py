@@ -1,9 +1,12 @@
 """`editor.RigidBody`: a body of the document, read and pushed through shared memory."""
 
+# pyright: reportPrivateUsage=false
 import json
+from typing import TYPE_CHECKING, NoReturn
 
 from threepp._bridge import BODY_SIZE, Link, bodies
 from threepp._handles import BodyHandle, finite_pose, finite_vector
+from threepp._hooks import on_despawn
 from threepp._nodes import Object3D, index_of
 from threepp._rotations import Quaternion
 from threepp._vector import Vector3
@@ -16,11 +19,24 @@ BODY_MASS, BODY_SLEEPING, BODY_PUSHED, BODY_FORCE, BODY_TORQUE = 13, 14, 15, 16,
 class RigidBody(BodyHandle):
     """The physics body of an object. Vectors are in world space, and are copies."""
 
-    __slots__ = ("_at", "_kind", "_slot")
+    __slots__ = ("_at", "_is_alive", "_kind", "_slot")
 
     def __init__(self, _slot: int, _node: int, _kind: str) -> None:
         super().__init__(_node)
         self._slot, self._at, self._kind = _slot, _slot * BODY_SIZE, _kind
+        self._is_alive = True
+
+    @property
+    def valid(self) -> bool:
+        """`False` once Play has stopped, or its object has been despawned."""
+        return Link.playing and self._is_alive
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> NoReturn:
+            if name in RigidBody.__slots__:
+                raise RuntimeError("the object of this body has been despawned")
+            raise AttributeError(f"'RigidBody' object has no attribute {name!r}", name=name, obj=self)
 
     @property
     def is_static(self) -> bool:
@@ -133,5 +149,17 @@ def rigid_body_from_object(object: Object3D | None) -> RigidBody | None:
         _held[index] = RigidBody(*json.loads(found)) if found else None
     return _held[index]
 
+
+def _forget(nodes: set[int]) -> None:
+    """Another body will get the slot, so a handle that is kept must not reach it."""
+    for index, body in list(_held.items()):
+        if body and body._node in nodes:
+            body._is_alive = False
+            del body._at, body._kind, body._slot
+        if index in nodes or (body and not body._is_alive):
+            del _held[index]
+
+
+on_despawn.append(_forget)
 
 EDITOR_EXPORTS = [RigidBody, rigid_body_from_object]

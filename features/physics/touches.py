@@ -54,9 +54,9 @@ def due_callbacks() -> Iterator[tuple[Script, Callable[[], object]]]:
     # Every object is fetched first, because a callback may drop the last reference to one.
     others = [node_or_none(other) for _, _, other, _ in events]
     for (node, name, _, numbers), other in zip(events, others, strict=True):
-        script = scripts[node]
-        method = getattr(script.instance, name, None)
-        if not callable(method):
+        script = scripts.get(node)
+        method = script and getattr(script.instance, name, None)
+        if script is None or not callable(method):
             continue
         if name in CALLBACKS["collision"]:
             yield script, partial(method, Collision(other, *(Vector3(*numbers[at : at + 3]) for at in (0, 3, 6))))

@@ -15,3 +15,7 @@ before_update: list[Callable[[], Iterable[Call]]] = []
 before_step: dict[int, Call] = {}
 """Called with the step's length, after every `fixed_update`."""
 after_step: dict[int, Call] = {}
+after_phase: dict[Callable[[], None], None] = {}
+"""Each is called once, when the round of calls that is under way has ended."""
+on_despawn: list[Callable[[set[int]], None]] = []
+"""Called with the nodes of a prefab that has been removed."""

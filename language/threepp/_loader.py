@@ -35,6 +35,12 @@ def instantiate(node: int, file_name: str, is_file: bool, source: str) -> object
     return script_class()
 
 
+def forget(node: int) -> None:
+    """Frees the module of an inline script."""
+    if _modules.pop(str(node), None):
+        del sys.modules[f"scene_script_{node}"]
+
+
 def _serial_number(instance: object) -> int:
     """A hash that does not depend on the address, so that a set of scripts has the same order wherever the scene plays."""
     return _serial_numbers.setdefault(id(instance), (len(_serial_numbers), instance))[0]

@@ -1,6 +1,7 @@
 """What objects, geometries, materials and textures share: each stands for a three.js value in the player."""
 
 # pyright: reportPrivateUsage=false
+from collections.abc import Iterable
 from typing import Any, NoReturn, Self
 from weakref import WeakValueDictionary
 
@@ -9,7 +10,7 @@ from ._checks import Slotted
 
 _kinds: dict[str, type[ObjectRef]] = {}
 _living = WeakValueDictionary[int, "ObjectRef"]()
-_of_the_document: list[ObjectRef] = []
+_of_the_document: dict[int, ObjectRef] = {}
 _unreachable: list[int] = []
 
 
@@ -70,8 +71,15 @@ def wrap(id: int, kind: str) -> Any:
 
 
 def of_the_document(id: int, kind: str) -> Any:
-    _of_the_document.append(wrap(id, kind))
-    return _of_the_document[-1]
+    made = _of_the_document[id] = wrap(id, kind)
+    return made
+
+
+def let_go(ids: Iterable[int]) -> None:
+    """For nodes that have left the scene. Each is freed once no script refers to it."""
+    for id in ids:
+        if _of_the_document.pop(id, None) is None:
+            _unreachable.append(id)
 
 
 def release_unreachable() -> None:

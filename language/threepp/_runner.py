@@ -3,10 +3,10 @@
 import inspect
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import chain
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict, cast
 
 from . import _requests as requests
 from . import _bridge, _environment, _failures, _file_guard, _files, _hooks, _loader
@@ -28,6 +28,8 @@ class _Source(TypedDict):
 
 _methods: dict[str, list[Call]] = {"start": [], "fixed_update": [], "update": [], "stop": []}
 _sweeps: dict[str, list[tuple[float, Callable[..., object]]]] = {}
+_namesakes = Counter[str]()
+_inline_names: dict[tuple[str, str], str] = {}
 
 
 def allocate(bodies: int) -> str:
@@ -49,25 +51,51 @@ def connect(host: requests.Host, description: str) -> None:
 def load(description: str) -> None:
     """Makes every instance before any `start`, so that scripts can find each other there."""
     Link.playing = True
-    sources: list[_Source] = json.loads(description)
-    namesakes = Counter[str]()
-    for source in sources:
-        file_name = _files.path_of(source["path"]) if "path" in source else _inline_name(source, namesakes)
-        script = scripts[source["node"]] = Script(source["node"], file_name)
-        run([(script, partial(_instantiate, script, source))])
+    _load(json.loads(description))
 
 
 def start() -> None:
-    run((script, partial(method, node_at(script.node))) for script, method in _methods["start"])
+    _start(0)
+    _end_phase()
+
+
+def add_scripts(sources: Iterable[Mapping[str, Any]]) -> None:
+    """Loads and starts scripts in the middle of another's call."""
+    caller, first = control[SCRIPT], len(_methods["start"])
+    _load(cast(Iterable[_Source], sources), is_spawned=True)
+    _start(first)
+    _sweeps.clear()
+    control[SCRIPT] = caller
+    if Link.announces and caller >= 0:
+        Link.host.announce(int(caller))
+
+
+def remove_scripts(nodes: Iterable[int]) -> None:
+    gone = {node: scripts[node] for node in nodes if node in scripts}
+    if not gone:
+        return
+    _stop(gone.values(), [call for call in _methods["stop"] if call[0].node in gone])
+    for calls in _methods.values():
+        calls[:] = [call for call in calls if call[0].node not in gone]
+    for hooked in (_hooks.before_step, _hooks.after_step):
+        for key in [key for key, (script, _) in hooked.items() if script.node in gone]:
+            del hooked[key]
+    for node in gone:
+        del scripts[node]
+        _loader.forget(node)
+        with_routines.discard(node)
+    _sweeps.clear()
 
 
 def fixed_update() -> None:
     _sweep("fixed_update", control[SIM_DT])
     run(list(_hooks.before_step.values()), control[SIM_DT])
+    _end_phase()
 
 
 def after_step() -> None:
     run(list(_hooks.after_step.values()), control[SIM_DT])
+    _end_phase()
 
 
 def update() -> None:
@@ -75,21 +103,46 @@ def update() -> None:
         run(due())
     _sweep("update", control[FRAME_DT])
     run([(scripts[node], partial(_pump, scripts[node])) for node in sorted(with_routines)])
+    _end_phase()
     send_lines()
     release_unreachable()
 
 
 def stop() -> None:
-    run([(script, routine.close) for script in scripts.values() for routine in script.routines])
-    run(_methods["stop"])
+    _stop(scripts.values(), _methods["stop"])
     Link.playing = False
 
 
-def _inline_name(source: _Source, namesakes: Counter[str]) -> str:
-    """Tracebacks find their text by file name, so two objects of one name must not share it."""
-    label = source["label"]
-    namesakes[label] += 1
-    return f"<inline:{label}>" if namesakes[label] == 1 else f"<inline:{label}#{namesakes[label]}>"
+def _load(sources: Iterable[_Source], is_spawned: bool = False) -> None:
+    for source in sources:
+        file_name = _files.path_of(source["path"]) if "path" in source else _inline_name(source, is_spawned)
+        script = scripts[source["node"]] = Script(source["node"], file_name)
+        run([(script, partial(_instantiate, script, source))])
+
+
+def _start(first: int) -> None:
+    due = _methods["start"][first:]
+    del _methods["start"][first:]
+    run((script, partial(method, node_at(script.node))) for script, method in due)
+
+
+def _stop(stopped: Iterable[Script], calls: list[Call]) -> None:
+    run([(script, routine.close) for script in stopped for routine in script.routines])
+    run(list(calls))
+
+
+def _end_phase() -> None:
+    while _hooks.after_phase:
+        _hooks.after_phase.popitem()[0]()
+
+
+def _inline_name(source: _Source, is_spawned: bool) -> str:
+    """Tracebacks find their text by file name, so two objects of one name must not share it. Spawned copies may."""
+    label, text = source["label"], source["text"]
+    if not (is_spawned and (label, text) in _inline_names):
+        _namesakes[label] += 1
+        _inline_names[label, text] = f"<inline:{label}>" if _namesakes[label] == 1 else f"<inline:{label}#{_namesakes[label]}>"
+    return _inline_names[label, text]
 
 
 def _instantiate(script: Script, source: _Source) -> None:
@@ -139,7 +192,7 @@ def run(calls: Iterable[Call], *arguments: float) -> None:
 def _sweep(name: str, dt: float) -> None:
     """A faster `run` for one method of every script. With thousands of scripts, each statement in the loop counts."""
     if Link.announces or not _methods[name]:
-        return run(_methods[name], dt)
+        return run(list(_methods[name]), dt)
     if name not in _sweeps:
         _sweeps[name] = [(float(script.node), method) for script, method in _methods[name] if not script.failed]
     # A store into a view is quicker than one into the array.

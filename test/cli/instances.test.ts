@@ -5,6 +5,8 @@ import { ObjectLoader, Vector3 } from 'three';
 import { gitIn } from '../support/git';
 import { instance } from '../support/instances';
 import { group, mesh, python, scene } from '../support/scenes';
+import { SPAWNING } from '../support/spawning';
+import { assertNear, play, scripted } from './playing';
 import { assertExit, folderWith, linesOf } from './shell';
 
 /** It says which frame it finds by name, how heavy its leaf is, and how far that has fallen from the frame. */
@@ -105,6 +107,49 @@ suite('prefabs from a shell', () => {
     assert.match(
       cycle.stderr,
       /A prefab cannot contain itself: door\.scene\.json → \.\.\/\.\.\/levels\/town\.scene\.json → /,
+    );
+  });
+
+  test('a script spawns prefabs with their bodies, joints and scripts, and despawns them', async () => {
+    const { 'scene.json': level, ...files } = SPAWNING;
+    const { lines, ...result } = await play(level, ['--seconds=3'], files);
+    assertExit(result, 0);
+    // A fall of 5 m takes sqrt(2 * 5 / 9.81) = 1.01 s, and has reached 9.81 * 0.5 m/s after half a second.
+    const steps = lines.flatMap((line) => /^hit Floor at step (\d+)/.exec(line)?.[1] ?? []).map(Number);
+    assertNear([steps[0], steps[1] - steps[0]], [62, 62], 2);
+    const shot = (x, valid) => [
+      `spawned ball 2.0 [${x}.0, 5.4, 0.0]`,
+      'speed -4.9',
+      'stopped True',
+      `valid [${valid}]`,
+    ];
+    assert.deepEqual(
+      lines.filter((line) => !/^(hit|episode)/.test(line)),
+      [
+        ...shot(-2, 'False'),
+        ...shot(2, 'False, False'),
+        'the object of this body has been despawned',
+        'bulb 2.0',
+        "['Floor', 'Gun', 'lamp']",
+      ],
+    );
+  });
+
+  test('what cannot be spawned raises an error that says why', async () => {
+    const source = python`
+      class Tries:
+          def start(self, obj):
+              for attempt in (lambda: editor.spawn("car.scene.json"), lambda: editor.spawn("no" + "ne.scene.json"), lambda: editor.despawn(obj)):
+                  try:
+                      attempt()
+                  except RuntimeError as error:
+                      print(error)
+    `;
+    const car = scene([group('Car', [], { userData: { vehicle: 'mass=900' } })]);
+    const { stdout } = await play([scripted('Tries', source)], ['--frames=1'], { 'car.scene.json': car });
+    assert.match(
+      stdout,
+      /^car\.scene\.json cannot be spawned, because its "Car" has Vehicle.*\nnone\.scene\.json was not found.*\n"Tries" was not spawned/,
     );
   });
 

@@ -3,6 +3,7 @@ import { gitIn } from '../support/git';
 import path from 'node:path';
 import { longTest } from '../support/long';
 import { floor, group, matrix, mesh, python, scene, sun } from '../support/scenes';
+import { SPAWNING } from '../support/spawning';
 import { becomes, until } from '../support/until';
 import { nodeIn } from '../unit/comparing';
 import { jsonOf, opened, textOf, workbench } from './shared';
@@ -29,6 +30,20 @@ const yard = scene([
 ]);
 
 suite('Prefab instances', () => {
+  test('that a script spawns are drawn and listed until Stop', async () => {
+    const { tab } = await opened(SPAWNING);
+    const [outline, bare] = [await tab.outline(), await tab.colorAt([3, 2, 3])];
+    await tab.button('Play').click();
+    await tab.log.getByText('bulb 2.0').waitFor();
+    await tab.select('lamp');
+    assert.notDeepEqual(await tab.colorAt([3, 2, 3]), bare);
+    await workbench.screenshot('spawned');
+    await tab.button('Stop').click();
+    await becomes(() => tab.outline(), outline);
+    await becomes(() => tab.colorAt([3, 2, 3]), bare);
+    assert.deepEqual([await tab.selectedNames(), await workbench.isDirty()], [[], false]);
+  });
+
   longTest('are made, placed, overridden, followed live, applied, played, reviewed and unpacked', async () => {
     const { file, tab } = await opened({ 'yard.scene.json': yard });
     const { page } = workbench;

@@ -5,7 +5,7 @@ import type { FrameChanges } from '../../core/runtime/context/protocol';
 import type { DrawPlugin } from '../../kit/web/extension-points';
 import { release } from '../../viewer/objects';
 import { prepareAreaLights, type Content } from '../load/content';
-import { handOverPart } from '../objects/hand-over';
+import { handOverNode, handOverPart } from '../objects/hand-over';
 import { setMatrix } from '../objects/pose';
 
 /** Covers the rounding of a pose that has been through PhysX, or through another parent's space. */
@@ -37,6 +37,7 @@ const scratch = new Matrix4();
 /** Shows a run on the user's objects, and notices what the user does to them in between. */
 export class PlayedObjects {
   readonly changer: SceneChanger;
+  private readonly graph: Content['graph'];
   /** Parents first. */
   private readonly known = new Map<Handle, Known>();
   private readonly byObject = new Map<object | null | undefined, Known>();
@@ -46,7 +47,7 @@ export class PlayedObjects {
     private readonly root: Object3D,
     private readonly plugins: readonly DrawPlugin[],
   ) {
-    const { format } = graph;
+    const { format } = (this.graph = graph);
     for (const node of nodes) {
       const { handle } = node;
       const [object, above] = [graph.objectOf(handle)!, this.known.get(format.parentOf(node)?.handle ?? -1)];
@@ -67,6 +68,13 @@ export class PlayedObjects {
         if (object.type === 'RectAreaLight') void prepareAreaLights();
       },
       released: release,
+      inserted(added) {
+        for (const node of added) {
+          const object = graph.objectOf(node.handle)!;
+          handOverNode(graph, node, object);
+          graph.partsOf(object).forEach(handOverPart);
+        }
+      },
       reshaping: (geometry) => plugins.forEach((plugin) => plugin.reshape?.(geometry)),
     });
   }
@@ -105,9 +113,9 @@ export class PlayedObjects {
     }
     const reparented: Known[] = [];
     moved.forEach((id, i) => {
-      const made = id < 0 ? (changer.thing(~id) as Object3D | undefined) : undefined;
-      if (made) setMatrix(made, matrices, 16 * i);
       const known = this.known.get(id);
+      const made = id < 0 ? (changer.thing(~id) as Object3D | undefined) : known ? undefined : this.graph.objectOf(id);
+      if (made) setMatrix(made, matrices, 16 * i);
       if (!known || known.isRemoved) return;
       // A move of the user's comes back once, and is not Play's to undo.
       if (!known.start && !isNear(known.matrix, matrices, 16 * i)) known.start = [...known.matrix];

@@ -8,6 +8,7 @@ import type { Need } from '../../model/needs';
 import type { Format } from '../../model/nodes/format';
 import { filesUsedBy } from '../../model/used-files';
 import { expandFile } from '../../prefabs/expand';
+import { spawnableIn, withSpawnable } from '../../runtime/spawnable';
 import { convert } from '../converter';
 import { assetsBeside } from '../disk-assets';
 import type { PathAllowlist } from '../path-allowlist';
@@ -57,7 +58,8 @@ export async function buildLevel(format: Format, file: string, options: LevelOpt
     folder: () => assets.folder(),
   };
   const settings = { textureSize, textureFormat, wheelFolder, include };
-  const job = { kind: 'level', file: await expandFile(format.tree.root.value, noted), settings } as const;
+  const expanded = await expandFile(format.tree.root.value, noted);
+  const job = { kind: 'level', file: withSpawnable(expanded, await spawnableIn(expanded, noted)), settings } as const;
   const level = await convert<Omit<BuiltLevel, 'inputs'>>(job, 'The scene', { ...options, assets: noted }).catch(
     async (error: unknown) => {
       throw error instanceof UserError ? await withOtherMissingFiles(error, format, assets) : error;

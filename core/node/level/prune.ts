@@ -55,7 +55,8 @@ function withoutDefaults(node: JsonObject): JsonObject {
   const lean = { ...node };
   // Play needs to know only which nodes are instances, since names are looked up in those first.
   for (const key of [PART, OVERRIDDEN, PLACE]) if (key in lean) lean[key] = undefined;
-  if (INSTANCE in lean) lean[INSTANCE] = { error: instanceMarkOf(lean)?.error };
+  const mark = instanceMarkOf(lean);
+  if (mark) lean[INSTANCE] = { path: mark.path, error: mark.error };
   // Undefined, and not deleted, since deleting makes an object slow.
   for (const [key, value] of NODE_DEFAULTS) if (key in lean && sameJson(lean[key], value)) lean[key] = undefined;
   if (Array.isArray(lean.children))

@@ -11,6 +11,7 @@ import { kindOf } from '../../model/formats/kind';
 import { presentFile } from '../../model/formats/open';
 import { labelOf, nodesUnder } from '../../model/nodes/format';
 import { SceneFormat } from '../../model/scene-format/scene-format';
+import { setSpawnableAside } from '../../runtime/spawnable';
 import { openBuiltLevel } from '../../scene/built-level';
 import { missingShapeOf } from '../../scene/objects/builder';
 import type { BuiltLevel } from './build-level';
@@ -45,6 +46,7 @@ export async function writeLevel(
   } else await addWorldLinks(level);
   for (const change of level.changes) change();
   level.paths.scrub(file, 'the document');
+  if (format instanceof SceneFormat) setSpawnableAside(file);
 
   services.progress('Compressing');
   const { needs, credits, scripts } = level;

@@ -1,5 +1,6 @@
 // What a script does to the scene, as values. The player applies each to its own objects, and the view to its own.
 import type { GeometryGroup, Object3D } from 'three';
+import type { JsonObject } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
 
 /** An object by its actor's index, or a geometry, material or texture by a number below zero. */
@@ -40,6 +41,10 @@ export type Operation =
       attributes: Numbers[];
       triangles?: { corners: number[]; groups: GeometryGroup[] };
     }
+  /** Adds table entries, and then a node under the root, for a prefab that is spawned. `id` means nothing. */
+  | { op: 'insert'; id: ObjectId; records: { key: string; value: JsonObject; handles: Handle[] }[] }
+  /** Takes out records that `insert` added. */
+  | { op: 'remove'; id: ObjectId; handles: Handle[] }
   /** Frees an object that Python no longer refers to. */
   | { op: 'release'; id: ObjectId };
 

@@ -13,8 +13,10 @@ import {
   type PerspectiveCamera,
 } from 'three';
 import { getOrInsert } from '../../collections';
+import type { Node } from '../../model/nodes/format';
 import { holderOf } from '../../scene/objects/lean-objects';
 import type { SceneGraph } from '../../scene/scene-graph';
+import { InsertedRecords } from './inserted-records';
 import { make } from './makers';
 import type { Numbers, ObjectId, Operation, Value } from './operations';
 import { ScrollingMaterial } from './scrolling';
@@ -31,6 +33,8 @@ const SHADER_KEYS = new Set(['side', 'blending', 'combine', 'depthPacking', 'tra
 export interface ChangeObserver {
   made?(object: Object3D): void;
   released?(object: Object3D): void;
+  /** The nodes of a prefab that has been spawned. */
+  inserted?(nodes: readonly Node[]): void;
   /** Something other than a transform has changed, which may alter how it is drawn. */
   altered?(thing: Object3D | Material): void;
   /** The geometry's vertices or faces are about to change in place. */
@@ -50,11 +54,14 @@ export class SceneChanger {
   private readonly scrolled = new Map<Mesh, ScrollingMaterial>();
   private readonly deformed = new Map<Object3D, BufferGeometry>();
   private readonly touched = new Set<object>();
+  private readonly inserted: InsertedRecords;
 
   constructor(
     private readonly graph: SceneGraph,
     private readonly observer: ChangeObserver = {},
-  ) {}
+  ) {
+    this.inserted = new InsertedRecords(graph);
+  }
 
   thing(id: ObjectId): object | undefined {
     return this.things.get(id);
@@ -74,6 +81,11 @@ export class SceneChanger {
     if (operation.op === 'member') return this.name(id, this.read(operation.owner, operation.key));
     if (operation.op === 'make') return this.adopt(id, make(operation.type, operation.with.map(this.valueOf)));
     if (operation.op === 'clone') return this.adopt(id, this.cloneOf(this.things.get(operation.source) as Object3D));
+    if (operation.op === 'remove') return this.inserted.remove(operation.handles);
+    if (operation.op === 'insert') {
+      const nodes = this.inserted.insert(operation);
+      return this.observer.inserted?.(nodes);
+    }
     const thing = this.things.get(id);
     if (!thing) return;
     switch (operation.op) {
@@ -120,6 +132,7 @@ export class SceneChanger {
       if ('isInstancedMesh' in thing) forgetBounds(thing);
       if (thing instanceof Material || thing instanceof Object3D) this.observer.altered?.(thing as Object3D | Material);
     }
+    this.inserted.removeAll();
   }
 
   private readonly valueOf = (value: Value): unknown => {

@@ -1,9 +1,10 @@
 import type { PyodideAPI } from 'pyodide';
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import { stableUuid } from '../../digest';
-import { memberOf, type JsonObject } from '../../document/json';
+import { isObject, mapMembers, memberOf, type JsonObject } from '../../document/json';
 import { entriesOf, type Component, type Entries } from '../../model/components/component';
 import type { AssetSource } from '../../model/files/assets';
+import { kindOf } from '../../model/formats/kind';
 import { presentFile } from '../../model/formats/open';
 import { labelOf, nodesUnder, type Node } from '../../model/nodes/format';
 import { quaternionOf } from '../../model/nodes/transform';
@@ -99,6 +100,7 @@ export class PlayContext {
   private readonly spawned = new Map<number, Actor>();
   private readonly freeIndexes: number[] = [];
   private spawnCount = 0;
+  private nextIndex: number;
   private operations: Operation[] = [];
   private readonly moved = new Set<Actor>();
 
@@ -110,25 +112,8 @@ export class PlayContext {
     const { format } = graph;
     this.records = setup.records ?? false;
     const drafts = new Map(setup.drafts);
-    this.actors = nodesUnder(format).map((node, index) => {
-      const object = graph.objectOf(node.handle)!;
-      const { position, rotation, scale } = format.transformOf(node);
-      object.position.fromArray(position);
-      object.quaternion.fromArray(quaternionOf(rotation, format.eulerOrder));
-      object.scale.fromArray(scale);
-      const [stored, draft] = [entriesOf(format, node), drafts.get(node.handle)];
-      const entries: Entries = draft === undefined ? stored : (key) => (key === 'scriptSource' ? draft : stored(key));
-      const actor = {
-        index,
-        node,
-        object,
-        label: labelOf(format, node),
-        entries,
-        revision: 0,
-      };
-      this.byObject.set(object, actor);
-      return actor;
-    });
+    this.actors = nodesUnder(format).map((node, index) => this.newActor(node, index, drafts.get(node.handle)));
+    this.nextIndex = this.actors.length;
     for (const [handle, matrix] of setup.poses ?? []) {
       graph.setPose(handle, matrix);
       const object = graph.objectOf(handle)!;
@@ -145,7 +130,7 @@ export class PlayContext {
     // Warnings about drawing are for the viewport. `reportMissingShapes` reports what affects a run.
     const warn = (): void => {};
     const building = { assets, convertModel: modelConverter(assets), hasBlankImages: true, warn };
-    const graph = new SceneGraph(presentFile(setup.file, setup.handles), building);
+    const graph = new SceneGraph(presentFile(withOwnLists(setup.file), setup.handles), building);
     await graph.settled();
     return new PlayContext(graph, setup, services);
   }
@@ -210,9 +195,9 @@ export class PlayContext {
 
   /** Makes an object that is not yet in the scene. */
   spawn(operationFor: (id: number) => Operation): Actor {
-    const index = this.freeIndexes.at(-1) ?? this.actors.length + this.spawned.size;
+    const index = this.freeIndexes.at(-1) ?? this.nextIndex;
     this.perform(operationFor(index));
-    this.freeIndexes.pop();
+    if (this.freeIndexes.pop() === undefined) this.nextIndex++;
     const object = this.changer.thing(index) as Object3D;
     // three.js's uuid is random. Scripts can read it, so it has to be the same in every run.
     Object.assign(object, { uuid: stableUuid(`spawned ${this.spawnCount++}`) });
@@ -240,7 +225,30 @@ export class PlayContext {
     this.spawned.delete(id);
     this.byObject.delete(actor.object);
     this.moved.delete(actor);
-    this.freeIndexes.push(id);
+    // Systems and Python keep things by the index of a node, so one that was spawned is never used again.
+    if (!actor.node) this.freeIndexes.push(id);
+  }
+
+  /** Gives actors to a node that `insert` has just added, and to all below it. */
+  adopt(top: Node): NodeActor[] {
+    const actors = nodesUnder(this.graph.format, top).map((node) => this.newActor(node, this.nextIndex++));
+    for (const actor of actors) this.spawned.set(actor.index, actor);
+    return actors;
+  }
+
+  /** @param draft An inline script to run in place of the node's own. */
+  private newActor(node: Node, index: number, draft?: string): NodeActor {
+    const { format } = this.graph;
+    const object = this.graph.objectOf(node.handle)!;
+    const { position, rotation, scale } = format.transformOf(node);
+    object.position.fromArray(position);
+    object.quaternion.fromArray(quaternionOf(rotation, format.eulerOrder));
+    object.scale.fromArray(scale);
+    const stored = entriesOf(format, node);
+    const entries: Entries = draft === undefined ? stored : (key) => (key === 'scriptSource' ? draft : stored(key));
+    const actor = { index, node, object, label: labelOf(format, node), entries, revision: 0 };
+    this.byObject.set(object, actor);
+    return actor;
   }
 
   /** Discards the operations of a frame that no view shows. */
@@ -293,6 +301,19 @@ export class PlayContext {
       readsKeys,
     };
   }
+}
+
+/** A page lends Play its own document, so the lists that spawning adds to are copied. */
+function withOwnLists(file: JsonObject): JsonObject {
+  const copy = (value: JsonObject): JsonObject =>
+    mapMembers(value, (member, key) =>
+      Array.isArray(member)
+        ? [...member]
+        : isObject(member) && (key === 'object' || key === 'scene')
+          ? copy(member)
+          : member,
+    );
+  return kindOf(file) === 'scene' ? copy(file) : file;
 }
 
 /** Computes the world matrix from the local ones, because nothing keeps `matrixWorld` current during Play. */

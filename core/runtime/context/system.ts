@@ -1,6 +1,6 @@
 import { Facet } from '../../facet';
 import type { Component } from '../../model/components/component';
-import type { PlayContext } from './play-context';
+import type { Actor, NodeActor, PlayContext } from './play-context';
 import type { FrameChanges, PlayStats, Tick } from './protocol';
 import type { Requests } from './requests';
 
@@ -10,6 +10,10 @@ export interface System {
   requests?: Requests;
   /** Called before scripts run, with their sources and files, to load what a synchronous request will need. */
   prepare?(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void>;
+  /** How it plays the nodes of prefabs that scripts spawn. */
+  spawning?: Spawning;
+  /** The scripts that may start later in the run. Their files are copied in with the others'. */
+  laterScripts?: readonly { path?: string; text: string }[];
   /** Once every system exists. */
   start?(): void;
   /** Before the frames of each tick. */
@@ -27,6 +31,16 @@ export interface System {
   dropChanges?(): void;
   stop?(): void;
   stats?(): Partial<PlayStats>;
+}
+
+export interface Spawning {
+  /** The keys of the components that it takes care of. A prefab with any other that plays cannot be spawned. */
+  components: readonly string[];
+  /** Given each prefab's nodes once before the run, to load what `add` will need. */
+  prepare?(actors: readonly NodeActor[]): Promise<void>;
+  add(actors: readonly NodeActor[]): void;
+  /** With the objects that scripts have put below those nodes. */
+  remove(actors: readonly Actor[]): void;
 }
 
 type Awaitable<T> = T | Promise<T>;

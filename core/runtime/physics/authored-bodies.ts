@@ -1,8 +1,9 @@
 // Makes a body for each node that has the Physics component.
 import { type Object3D } from 'three';
+import { asString } from '../../document/json';
 import { bodyMakerOf, standsFirm } from '../../model/components/bodies';
 import { contextOf } from '../../model/components/context';
-import { bodyKindOf, physics, type PhysicsSettings } from '../../model/components/physics';
+import { bodyKindOf, physics } from '../../model/components/physics';
 import {
   bodyProblems,
   fallingTriggerProblems,
@@ -22,15 +23,49 @@ import { workingPartsOf } from './scenery-rules';
 const PROGRESS_MILLISECONDS = 250;
 const SLOW_TRIANGLES = 200_000;
 
-export async function addAuthoredBodies(system: PhysicsWorld, play: PlayContext): Promise<void> {
-  const { format } = play.graph;
-  const actors = play.actorsWith(physics).filter(({ node }) => !bodyMakerOf(format, node));
-  const [splitter, cooker] = [new Splitter(play.services, play.setup.pieces), new MeshCooker(system.engine)];
-  const workingParts = workingPartsOf(play);
-  const inform = ({ label, node }: Actor, text: string): void =>
-    play.services.output.log({ level: 'info', text: `"${label}": ${text}`, node: node?.handle });
+export class BodyMaker {
+  private readonly splitter: Splitter;
+  private cooker: MeshCooker | undefined;
+  private workingParts = new Set<Object3D>();
 
-  async function addBody(actor: NodeActor, settings: PhysicsSettings): Promise<void> {
+  constructor(
+    private readonly system: PhysicsWorld,
+    private readonly play: PlayContext,
+  ) {
+    this.splitter = new Splitter(play.services, play.setup.pieces);
+  }
+
+  /** Of those actors, the ones that are to get a body here. */
+  among(actors: readonly NodeActor[]): NodeActor[] {
+    return actors.filter(({ entries, node }) => physics.isOn(entries) && !bodyMakerOf(this.play.graph.format, node));
+  }
+
+  /** For the document's own nodes. */
+  async addAll(): Promise<void> {
+    const { play } = this;
+    const actors = this.among(play.actors);
+    this.workingParts = workingPartsOf(play);
+    let reported = performance.now();
+    for (const [i, actor] of actors.entries()) {
+      await this.prepare(actor);
+      this.add(actor);
+      if (performance.now() - reported < PROGRESS_MILLISECONDS) continue;
+      play.services.post({ type: 'progress', text: `Cooking colliders, ${i + 1} of ${actors.length}` });
+      reported = performance.now();
+    }
+  }
+
+  /** Loads what `add` needs, for this actor or for a copy of it. */
+  async prepare({ entries, object }: NodeActor): Promise<void> {
+    if (!asString(entries(physics.key)).includes('pieces')) return;
+    const world = worldMatrixOf(object);
+    await this.splitter.prepare(planColliders(physics.read(entries), partsOf(this.play.graph, object, world), world));
+  }
+
+  add(actor: NodeActor): void {
+    const { play, system, workingParts } = this;
+    const [{ format }, settings] = [play.graph, physics.read(actor.entries)];
+    const cooker = (this.cooker ??= new MeshCooker(system.engine));
     if (settings.body === 'soft') return;
     const world = worldMatrixOf(actor.object);
     const whole = partsOf(play.graph, actor.object, world);
@@ -51,8 +86,8 @@ export async function addAuthoredBodies(system: PhysicsWorld, play: PlayContext)
     const wasExact = settings.trigger && settings.body === 'static' && /^(auto|convex)$/.test(settings.shape);
     if (wasExact && plan.some(({ type }) => type === 'hull')) problems.add(TRIGGER_HULL);
     if (settings.shape === 'pieces' && parts.length > 1 && plan[0]!.type !== 'triangles')
-      inform(actor, `Its ${parts.length} meshes share its hulls, ${hullsEach(settings, parts)} each.`);
-    for (const [i, planned] of plan.entries()) plan[i] = await withPieces(actor, planned);
+      this.inform(actor, `Its ${parts.length} meshes share its hulls, ${hullsEach(settings, parts)} each.`);
+    for (const [i, planned] of plan.entries()) plan[i] = this.withPieces(actor, planned);
 
     const material = system.solids.material(settings.friction, settings.restitution);
     const onFailure = (): void => void (world.determinant() && problems.add(FLAT_HULL));
@@ -63,21 +98,17 @@ export async function addAuthoredBodies(system: PhysicsWorld, play: PlayContext)
     play.warnAbout(actor, ...problems);
   }
 
-  async function withPieces(actor: Actor, unsplit: Planned): Promise<Planned> {
-    const { planned, seconds } = await splitter.applyTo(unsplit, (triangles) => {
-      if (triangles > SLOW_TRIANGLES) inform(actor, `Splitting its ${triangles} triangles may take a while.`);
-      play.services.post({ type: 'progress', text: `Splitting ${actor.label} into convex pieces` });
+  private withPieces(actor: Actor, unsplit: Planned): Planned {
+    const { planned, seconds } = this.splitter.applyTo(unsplit, (triangles) => {
+      if (triangles > SLOW_TRIANGLES) this.inform(actor, `Splitting its ${triangles} triangles may take a while.`);
+      this.play.services.post({ type: 'progress', text: `Splitting ${actor.label} into convex pieces` });
     });
     if (seconds && planned.type === 'pieces')
-      inform(actor, `It was split into ${planned.pieces!.length} convex pieces in ${seconds.toFixed(1)} s.`);
+      this.inform(actor, `It was split into ${planned.pieces!.length} convex pieces in ${seconds.toFixed(1)} s.`);
     return planned;
   }
 
-  let reported = performance.now();
-  for (const [i, actor] of actors.entries()) {
-    await addBody(actor, physics.read(actor.entries));
-    if (performance.now() - reported < PROGRESS_MILLISECONDS) continue;
-    play.services.post({ type: 'progress', text: `Cooking colliders, ${i + 1} of ${actors.length}` });
-    reported = performance.now();
+  private inform({ label, node }: Actor, text: string): void {
+    this.play.services.output.log({ level: 'info', text: `"${label}": ${text}`, node: node?.handle });
   }
 }

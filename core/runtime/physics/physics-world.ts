@@ -6,7 +6,7 @@ import type { Actor, PlayContext } from '../context/play-context';
 import type { PlayStats } from '../context/protocol';
 import { Resource } from '../context/resources';
 import type { System } from '../context/system';
-import { addAuthoredBodies } from './authored-bodies';
+import { BodyMaker } from './authored-bodies';
 import { isPlainParent, type Body } from './body';
 import { DebugLines } from './debug-lines';
 import { addressOf, Engine, loadPhysX, type PhysXCode } from './engine';
@@ -55,6 +55,10 @@ export class PhysicsWorld implements System {
   readonly afterMoving: (() => void)[] = [];
   /** Called in each step, once nodes have moved and touches have been delivered. `clock.steps` has yet to count it. */
   readonly afterSimulate: (() => void)[] = [];
+  /** Called with each body that is taken out of the world. */
+  readonly onRemove: ((body: Body) => void)[] = [];
+  /** Makes the bodies of Physics components. */
+  readonly maker: BodyMaker;
   private readonly byActor = new Map<Actor, Body>();
   private readonly joints = new Map<Joint | Actor, Joint>();
   private moving: Body[] = [];
@@ -71,10 +75,11 @@ export class PhysicsWorld implements System {
     this.solids = new Solids(engine, play);
     this.touches = new Touches(engine);
     this.debugLines = new DebugLines(engine);
+    this.maker = new BodyMaker(this, play);
   }
 
   async addAuthoredBodies(): Promise<void> {
-    await addAuthoredBodies(this, this.play);
+    await this.maker.addAll();
     this.unwatched = new UnwatchedBodies(this.engine, this.bodies, () => (this.watched = undefined));
     this.play.poseSource = this.unwatched;
   }
@@ -106,7 +111,7 @@ export class PhysicsWorld implements System {
     this.byActor.set(body.actor, body);
   }
 
-  /** Removes a body that a script added, and releases its joints. */
+  /** Removes a body that a script added or spawned, and releases its joints. */
   removeBody(body: Body): void {
     for (const [key, joint] of this.joints) {
       if (joint.joins(body.rigid)) joint.release();
@@ -117,6 +122,9 @@ export class PhysicsWorld implements System {
     this.moving = this.moving.filter((each) => each !== body);
     this.watched = body.actor.previous = undefined;
     this.removed.push(body);
+    if (this.byActor.get(body.actor) === body && this.byActor.delete(body.actor))
+      this.bodies.splice(this.bodies.lastIndexOf(body), 1);
+    for (const hook of this.onRemove) hook(body);
   }
 
   addJoint(sides: Joint['sides'], frames: readonly [Frame, Frame], options: JointOptions, actor?: Actor): Joint {
@@ -146,7 +154,10 @@ export class PhysicsWorld implements System {
     for (const hook of this.afterMoving) hook();
     this.touches.deliver();
     // Released only now, because this step reported their lost touches, and a new actor could have reused the address.
-    for (const body of this.removed.splice(0)) body.rigid.release();
+    for (const { rigid } of this.removed.splice(0)) {
+      this.touches.forget(rigid);
+      rigid.release();
+    }
     for (const hook of this.afterSimulate) hook();
   }
 

@@ -13,7 +13,7 @@ import { loadRapier, type Rapier } from './rapier';
 const [MIN_RESOLUTION, MAX_RESOLUTION] = [10, 128];
 const MAX_HULLS = 256;
 
-export interface Split {
+interface Split {
   pieces: Float32Array[];
   /** How long the decomposition took. Absent if it came from the cache. */
   seconds?: number;
@@ -23,49 +23,73 @@ export interface Split {
 export class Splitter {
   private readonly byGeometry = new WeakMap<BufferGeometry, Map<string, Float32Array[]>>();
 
+  private rapier: Rapier | undefined;
+
   constructor(
     private readonly services: Pick<PlayServices, 'runtimeFile' | 'post'>,
     private readonly known: KnownPieces = {},
   ) {}
 
+  /** Loads Rapier, if it is needed for these colliders. */
+  async prepare(plan: readonly Planned[]): Promise<void> {
+    for (const planned of plan) {
+      if (
+        this.rapier ||
+        planned.type !== 'pieces' ||
+        this.cacheOf(planned.part.geometry).has(settingsOf(planned.splitting))
+      )
+        continue;
+      await this.load(soupOf(planned.part.geometry), planned.splitting);
+    }
+  }
+
+  async piecesOf(soup: Soup, splitting: Splitting): Promise<Float32Array[]> {
+    await this.load(soup, splitting);
+    return this.split(soup, splitting).pieces;
+  }
+
   /**
-   * Fills in the pieces of a `pieces` collider. A mesh that cannot be decomposed becomes one hull.
+   * Fills in the pieces of a `pieces` collider that was prepared. A mesh that cannot be decomposed becomes one hull.
    * @param onStart Called with the number of triangles, unless this player has seen the mesh before.
    */
-  async applyTo(
-    planned: Planned,
-    onStart?: (triangles: number) => void,
-  ): Promise<{ planned: Planned; seconds?: number }> {
+  applyTo(planned: Planned, onStart?: (triangles: number) => void): { planned: Planned; seconds?: number } {
     if (planned.type !== 'pieces') return { planned };
     const { part, splitting } = planned;
-    const cached = getOrInsert(this.byGeometry, part.geometry, () => new Map());
-    const key = `${splitting.hulls}/${splitting.voxels}`;
     let seconds: number | undefined;
-    if (!cached.has(key)) {
+    const pieces = getOrInsert(this.cacheOf(part.geometry), settingsOf(splitting), () => {
       const soup = soupOf(part.geometry);
       onStart?.(soup.indices.length / 3);
-      const split = await this.split(soup, splitting);
-      cached.set(key, split.pieces);
+      const split = this.split(soup, splitting);
       seconds = split.seconds;
-    }
-    const pieces = cached.get(key)!;
+      return split.pieces;
+    });
     return { planned: pieces.length ? { ...planned, pieces } : { type: 'hull', part }, seconds };
   }
 
-  async split(soup: Soup, splitting: Splitting): Promise<Split> {
-    if (!isValidSoup(soup) || isFlat(soup.points)) return { pieces: [] };
+  private async load(soup: Soup, splitting: Splitting): Promise<void> {
+    if (canSplit(soup) && !this.known[keyOf(soup, splitting)]) this.rapier ??= await loadRapier(this.services);
+  }
+
+  private cacheOf(geometry: BufferGeometry): Map<string, Float32Array[]> {
+    return getOrInsert(this.byGeometry, geometry, () => new Map());
+  }
+
+  private split(soup: Soup, splitting: Splitting): Split {
+    if (!canSplit(soup)) return { pieces: [] };
     const key = keyOf(soup, splitting);
     let seconds: number | undefined;
     if (!this.known[key]) {
-      const rapier = await loadRapier(this.services);
       const start = performance.now();
-      this.known[key] = decomposed(rapier, soup, splitting);
+      this.known[key] = decomposed(this.rapier!, soup, splitting);
       seconds = (performance.now() - start) / 1000;
       this.services.post({ type: 'split', key, pieces: this.known[key] });
     }
     return { pieces: this.known[key].map((points) => Float32Array.from(points)), seconds };
   }
 }
+
+const canSplit = (soup: Soup): boolean => isValidSoup(soup) && !isFlat(soup.points);
+const settingsOf = ({ hulls, voxels }: Splitting): string => `${hulls}/${voxels}`;
 
 function decomposed(rapier: Rapier, { points, indices }: Soup, { hulls, voxels }: Splitting): number[][] {
   const resolution = clamp(Math.round(Math.cbrt(voxels)), MIN_RESOLUTION, MAX_RESOLUTION);

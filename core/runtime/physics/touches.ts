@@ -140,6 +140,12 @@ export class Touches {
     }
   }
 
+  /** For an actor that is released. The next one may have its address. */
+  forget(rigid: PhysX.PxRigidActor): void {
+    for (const known of [this.contacts.listeners, this.triggers.listeners, this.pairFlags])
+      known.delete(addressOf(rigid));
+  }
+
   /** Stops a kinematic part of the scenery, such as a belt, from setting off triggers. */
   hideFromTriggers(rigid: PhysX.PxRigidActor): void {
     this.hidden.add(addressOf(rigid));

@@ -9,6 +9,7 @@ import type { LogEntry } from '../context/protocol';
 import { defineHostFunctions, defineRequests, type Requests } from '../context/requests';
 import type { System } from '../context/system';
 import { startedPhysics } from '../physics/physics-world';
+import { MAX_SPAWNED_NODES } from '../spawnable';
 import { BodyBridge } from './body-bridge';
 import { canDeriveGeometry } from './derived-geometry';
 import { filesOf, heapOf, wheelFor } from './interpreter';
@@ -65,10 +66,9 @@ export class PythonHost {
       'threepp._runner',
     ) as Runner;
     this.runner = { allocate, connect, load, start, fixed_update, after_step, update, stop };
-    this.memory = new SharedMemory(
-      () => heapOf(python),
-      JSON.parse(allocate(physics?.bodies.length ?? 0)) as Placement,
-    );
+    const spawns = systems.some(({ laterScripts }) => laterScripts);
+    const slots = (physics?.bodies.length ?? 0) + (spawns ? MAX_SPAWNED_NODES : 0);
+    this.memory = new SharedMemory(() => heapOf(python), JSON.parse(allocate(slots)) as Placement);
     this.nodes = new NodeBridge(play, this.memory);
     this.objects = new ObjectBridge(play, this.memory);
     this.bodies = new BodyBridge(play, physics, this.memory);
@@ -77,12 +77,15 @@ export class PythonHost {
   /** Copies in the wheels and the files that these sources need, and starts the watchdog. */
   async connect(sources: readonly ScriptSource[]): Promise<void> {
     const { play } = this;
-    const [wholeFolders] = await Promise.all([this.copyFiles(sources), canDeriveGeometry]);
+    const [wholeFolders] = await Promise.all([
+      this.copyFiles([...sources, ...this.systems.flatMap(({ laterScripts = [] }) => laterScripts)]),
+      canDeriveGeometry,
+    ]);
     const { seed, scriptTimeout } = play.setup;
     const announces = sources.length <= MAX_SCRIPTS_ANNOUNCED;
     const watchdog = new Watchdog(this.memory, scriptTimeout, {
       pulse: () => this.announce(announces ? this.announced : undefined),
-      overdue: (node) => announces || this.announce(play.actors[node]),
+      overdue: (node) => announces || this.announce(play.at(node)),
     });
     play.untimed = (work) => {
       play.services.post({ type: 'working' });
@@ -138,7 +141,7 @@ export class PythonHost {
   }
 
   private get running(): Actor | undefined {
-    return this.play.actors[this.memory.views.control[CONTROL.script]!];
+    return this.play.at(this.memory.views.control[CONTROL.script]!);
   }
 
   private hostFunctions(): object {
@@ -161,10 +164,10 @@ export class PythonHost {
         }
       },
       write: (stream: 'stdout' | 'stderr', text: string) => this.write(stream, text),
-      warn: (node: number, text: string) => play.warn(text, play.actors[node]),
+      warn: (node: number, text: string) => play.warn(text, play.at(node)),
       fail: (node: number, text: string, line: number, path: string) =>
-        this.fail(play.actors[node]!, text, line ? { line, ...(path && { path }) } : undefined),
-      announce: (node: number) => play.actors[node] === this.announced || this.announce(play.actors[node]),
+        this.fail(play.at(node)!, text, line ? { line, ...(path && { path }) } : undefined),
+      announce: (node: number) => play.at(node) === this.announced || this.announce(play.at(node)),
       // Python asks for these only when it needs them: a value in its heap would shift addresses, and so `id()`.
       timeout: () => play.setup.scriptTimeout,
       keeps_files: () => Boolean(play.setup.keepsFiles),

@@ -22,6 +22,11 @@ function startAnimations(play: PlayContext): System | undefined {
   const advance = (seconds: number): void => animations.running.forEach((animator) => animator.advance(seconds));
   return {
     requests: animationRequests(play),
+    spawning: {
+      components: [],
+      add: (actors) => actors.forEach((actor) => animations.autoplay(actor)),
+      remove: (actors) => actors.forEach((actor) => animations.running.delete(actor)),
+    },
     start: () => advance(0),
     update: () => advance(play.clock.frameDt),
   };

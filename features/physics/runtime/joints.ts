@@ -8,9 +8,13 @@ import { joint } from '../model/joint';
 import { framesOf, readStart } from '../model/joint-start';
 
 export function addJoints(play: PlayContext, { physics }: { physics: PhysicsWorld }): void {
+  addJointsOf(play, physics, play.actors);
+}
+
+export function addJointsOf(play: PlayContext, physics: PhysicsWorld, actors: readonly NodeActor[]): void {
   const { format } = play.graph;
   const names = new NodeNames(format);
-  for (const actor of play.actorsWith(joint)) {
+  for (const actor of actors.filter(({ entries }) => joint.isOn(entries))) {
     const refusal = addJoint(play, physics, names, actor);
     // The document's diagnostics explain a refusal better, where there are any.
     const known = warningsOf(joint, contextOf(format, actor.node, names)).map(({ text }) => text);

@@ -14,7 +14,7 @@ export async function outline(
 ): Promise<number[]> {
   const engine = await (loading ??= loadPhysX(services).then((code) => Engine.create(code)));
   const splitter = new Splitter(services, known);
-  const pieces = splitting ? (await splitter.split(soup, splitting)).pieces : [];
+  const pieces = splitting ? await splitter.piecesOf(soup, splitting) : [];
   const cooker = new MeshCooker(engine);
   const hulls = pieces.length
     ? pieces.map((points) => cooker.hull(points, splitting!.hullverts))

@@ -5,7 +5,7 @@ import { PHYSICS_DEFAULTS } from '../../../../core/model/components/physics';
 import { FLAT_HULL } from '../../../../core/model/components/physics-diagnostics';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../../core/runtime/context/play-context';
 import { defineRequests, type Requests } from '../../../../core/runtime/context/requests';
-import type { System } from '../../../../core/runtime/context/system';
+import type { Spawning, System } from '../../../../core/runtime/context/system';
 import { Body } from '../../../../core/runtime/physics/body';
 import { planColliders, primitiveOf } from '../../../../core/runtime/physics/collider-plan';
 import { collidersFor } from '../../../../core/runtime/physics/colliders';
@@ -14,6 +14,7 @@ import { addressOf, loadPhysX, type PhysXCode, velocitiesOf } from '../../../../
 import { instancesOf, isWithinReach, type Part } from '../../../../core/runtime/physics/parts';
 import { startedPhysics, startPhysics, type PhysicsWorld } from '../../../../core/runtime/physics/physics-world';
 import { raycast } from '../../../../core/runtime/physics/raycast';
+import { spawnedPhysics } from '../spawned';
 import { eventRequests } from './events';
 import { jointRequests } from './joints';
 
@@ -33,6 +34,7 @@ const vectorOf = (numbers: number[]): Vector3 => new Vector3().fromArray(numbers
 /** Answers scripts' physics requests, whose arguments Python has checked. A body is named by its PhysX address. */
 export class WorldBridge implements System {
   readonly requests: Requests;
+  readonly spawning: Spawning;
   private readonly added = new Map<number, Body>();
   private readonly materials: PhysX.PxMaterial[] = [];
   /** For each instanced mesh, an invisible object per instance, which that instance's body moves. */
@@ -42,6 +44,8 @@ export class WorldBridge implements System {
 
   constructor(private readonly play: PlayContext) {
     this.requests = { ...eventRequests(play), ...jointRequests(play), ...this.worldRequests };
+    const spawned = spawnedPhysics(play);
+    this.spawning = { ...spawned, remove: (actors) => (spawned.remove(actors), this.removeAddedTo(new Set(actors))) };
   }
 
   private readonly worldRequests = defineRequests({
@@ -89,17 +93,17 @@ export class WorldBridge implements System {
       });
     },
     remove_body: (address: number): void => {
-      this.physics.removeBody(this.added.get(address)!);
+      this.physics.removeBody(this.addedAt(address));
       this.added.delete(address);
     },
     /** The quaternion, the position, the linear and angular velocities, and the mass. */
     body_state: (address: number): number[] => {
-      const body = this.added.get(address)!;
+      const body = this.addedAt(address);
       const { linear, angular } = velocitiesOf(body.dynamic);
       return [...body.pose(), ...linear, ...angular, body.dynamic?.getMass() ?? 0];
     },
     drive_added: (address: number, action: string, numbers: number[]): void => {
-      const body = this.added.get(address)!;
+      const body = this.addedAt(address);
       const [position, quaternion] = [vectorOf(numbers), new Quaternion().fromArray(numbers, 3)];
       if (action === 'pose') body.teleport(position, quaternion);
       else if (action === 'target') body.moveTo(position, quaternion);
@@ -126,6 +130,16 @@ export class WorldBridge implements System {
   private get physics(): PhysicsWorld {
     const { play } = this;
     return startedPhysics(play) ?? play.untimed(() => startPhysics(play, this.code!));
+  }
+
+  private addedAt(address: number): Body {
+    const body = this.added.get(address);
+    if (!body) throw new UserError('the object of this body has been despawned');
+    return body;
+  }
+
+  private removeAddedTo(actors: ReadonlySet<Actor>): void {
+    for (const [address, { actor }] of this.added) if (actors.has(actor)) this.worldRequests.remove_body(address);
   }
 
   private bodiless(node: number): Actor {
