@@ -2,7 +2,9 @@ import path from 'node:path';
 import { asObject, asString, type JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
 import type { ImportOptions } from '../core/io/import/document-readers';
+import { recordImport } from '../core/io/import/import-record';
 import { isGltfName, MODEL_EXTENSIONS } from '../core/model/files/asset-kinds';
+import { isAbsolutePath } from '../core/model/files/assets';
 import { kindByName, openFile, presentFile, type OpenFile } from '../core/model/formats/open';
 import { newFile } from '../core/model/formats/starters';
 import { findNode } from '../core/model/nodes/find-node';
@@ -11,6 +13,7 @@ import { placement } from '../core/model/scene-format/primitives';
 import { importModel } from '../core/node/converter';
 import { assetsBeside } from '../core/node/disk-assets';
 import { Inputs } from '../core/node/inputs';
+import { linkBetween } from '../core/node/link-between';
 import { ExpandedFile } from '../core/prefabs/expanded-file';
 import { addToFile, PLACE_FLAGS, PLACE_USAGE, pointOf } from '../kit/cli/adding';
 import { allowlistAround, explainRefusal } from '../kit/cli/allowlists';
@@ -84,6 +87,10 @@ ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
     // OUT is opened before the import to fail early, and after it so that a save made meanwhile is not lost.
     const before = await openTarget(output, await existingOutput(inputs, output));
     const content = await read(await about(output, () => plan?.optionsFor(before?.format)));
+    if (!plan) {
+      const link = linkBetween(path.dirname(output), model);
+      recordImport(content, isAbsolutePath(link) ? undefined : link, { scene: gltfScene, variant });
+    }
     let notes: string[] = [];
     // The links of what was read already start at OUT.
     await writeDocument({ from: output, inputs }, async (current) => {

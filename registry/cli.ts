@@ -7,6 +7,7 @@ import generatorFeature from '../features/generator/cli';
 import landscapeFeature from '../features/landscape/cli';
 import linksFeature from '../features/links/cli';
 import packsFeature from '../features/packs/cli';
+import reimportFeature from '../features/reimport/cli';
 import robotFeature from '../features/robot/cli';
 import sensorFeature from '../features/sensor/cli';
 import siteFeature from '../features/site/cli';
@@ -19,6 +20,7 @@ installFeatures('cli', [
   landscapeFeature,
   linksFeature,
   packsFeature,
+  reimportFeature,
   robotFeature,
   sensorFeature,
   siteFeature,

@@ -11,6 +11,7 @@ import lodFeature from '../features/lod/editor';
 import packsFeature from '../features/packs/editor';
 import physicsFeature from '../features/physics/editor';
 import prefabFeature from '../features/prefab/editor';
+import reimportFeature from '../features/reimport/editor';
 import robotFeature from '../features/robot/editor';
 import scriptFeature from '../features/script/editor';
 import sensorFeature from '../features/sensor/editor';
@@ -31,6 +32,7 @@ installFeatures('editor', [
   packsFeature,
   physicsFeature,
   prefabFeature,
+  reimportFeature,
   robotFeature,
   scriptFeature,
   sensorFeature,

@@ -7,6 +7,7 @@ import linksFeature from '../features/links/host';
 import lodFeature from '../features/lod/host';
 import packsFeature from '../features/packs/host';
 import prefabFeature from '../features/prefab/host';
+import reimportFeature from '../features/reimport/host';
 import robotFeature from '../features/robot/host';
 import scriptFeature from '../features/script/host';
 import sensorFeature from '../features/sensor/host';
@@ -20,6 +21,7 @@ installFeatures('host', [
   lodFeature,
   packsFeature,
   prefabFeature,
+  reimportFeature,
   robotFeature,
   scriptFeature,
   sensorFeature,

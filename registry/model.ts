@@ -8,6 +8,7 @@ import generatorFeature from '../features/generator/model';
 import landscapeFeature from '../features/landscape/model';
 import packsFeature from '../features/packs/model';
 import physicsFeature from '../features/physics/model';
+import reimportFeature from '../features/reimport/model';
 import robotFeature from '../features/robot/model';
 import scriptFeature from '../features/script/model';
 import sensorFeature from '../features/sensor/model';
@@ -28,6 +29,7 @@ installFeatures('model', [
   landscapeFeature,
   packsFeature,
   physicsFeature,
+  reimportFeature,
   robotFeature,
   scriptFeature,
   sensorFeature,

@@ -130,21 +130,27 @@ export class OpenDocument implements Api.SceneDocument {
   }
 
   /** Makes one undo step. Each step is worked out after the one before has been applied. @returns What was added. */
-  edit(...steps: (() => Intent[] | Promise<Intent[]>)[]): Promise<DocumentNode[]> {
+  async edit(...steps: (() => Intent[] | Promise<Intent[]>)[]): Promise<DocumentNode[]> {
+    return (await this.editWithOutcome(...steps)).added;
+  }
+
+  editWithOutcome(...steps: (() => Intent[] | Promise<Intent[]>)[]) {
     return this.enqueue(async () => {
       const edit: Edit = { label: '', changes: [] };
+      const notes: string[] = [];
       let added: Handle[] = [];
       try {
         for (const step of steps) {
           const outcome = await this.opened.editPrepared(await step(), this.assets, this.library);
           [edit.changes, added] = [edit.changes.concat(outcome.edit.changes), outcome.added];
+          notes.push(...outcome.notes);
         }
       } catch (error) {
         this.opened.apply(invert(edit));
         throw error;
       }
       if (edit.changes.length) this.history.push(edit);
-      return added.map((handle) => this.nodeFor(handle));
+      return { added: added.map((handle) => this.nodeFor(handle)), changed: edit.changes.length > 0, notes };
     });
   }
 }

@@ -7,6 +7,7 @@ import { findComponent } from '../../core/model/components/registry';
 import type { Intent } from '../../core/model/intents';
 import { nodeFor, type Format, type Node } from '../../core/model/nodes/format';
 import { toDegrees, withoutNoise } from '../../core/model/nodes/transform';
+import { REIMPORTERS } from '../../kit/cli/extension-points';
 import { fieldsOf, inOrderOfEffect, intentsFor } from '../assignments';
 import { requireStorable, userDataIntent } from '../user-data-assignment';
 import type { OpenDocument } from './document';
@@ -88,6 +89,17 @@ export class DocumentNode implements Api.SceneNode {
     const [copy] = await this.#document.edit(() => [{ kind: 'duplicate', nodes: [this.node.handle] }]);
     if (!copy) throw new UserError(`"${this.name}" cannot be duplicated.`);
     return copy;
+  }
+
+  async reimport(options: Api.ReimportOptions = {}): Promise<Api.ReimportResult> {
+    const [intentFor] = REIMPORTERS.all;
+    if (!intentFor) throw new UserError('This build of Scenewright cannot re-import.');
+    const warnings: string[] = [];
+    const warn = (message: string): void => void warnings.push(message);
+    const { changed, notes } = await this.#document.editWithOutcome(async () => [
+      await intentFor({ file: this.#document.file, format: this.format, node: this.node, warn }, options),
+    ]);
+    return { changed, warnings: [...notes, ...warnings] };
   }
 
   async remove(): Promise<void> {

@@ -87,7 +87,28 @@ export interface SceneNode {
   /** One edit: either all the changes are made or none is. */
   set(changes: NodeChanges): Promise<void>;
   duplicate(): Promise<SceneNode>;
+  /** As `scenewright reimport`, for an imported model. One edit. */
+  reimport(options?: ReimportOptions): Promise<ReimportResult>;
   remove(): Promise<void>;
+}
+
+export interface ReimportOptions {
+  /** Another file to read, which the model names from then on. */
+  from?: string;
+  /** Of a glTF file. By default, those that were chosen before. */
+  scene?: string;
+  variant?: string;
+  /** Gives up changes to parts and materials. Components and added nodes are kept. */
+  reset?: boolean;
+  /** Folders outside the project that may be read too. */
+  allow?: string[];
+}
+
+export interface ReimportResult {
+  /** False if the model already matched its file. */
+  changed: boolean;
+  /** What was lost or kept against the file, and the import's own warnings. */
+  warnings: string[];
 }
 
 export interface PlayOptions {

@@ -111,3 +111,17 @@ export const ADDERS = new Facet<{
   linkInWorld?: (link: string, target: AddTarget) => Promise<Intent[]>;
   placeItem?: (pack: string, item: string, target: AddTarget) => Promise<Intent[]>;
 }>('cli');
+
+export type ReimportTarget = Pick<AddTarget, 'file' | 'format' | 'warn'> & { node: Node };
+
+/** The flags of `scenewright reimport`. */
+export interface ReimportOptions {
+  from?: string;
+  scene?: string;
+  variant?: string;
+  reset?: boolean;
+  allow?: string[];
+}
+
+/** Reads an imported model's file again, for the API. */
+export const REIMPORTERS = new Facet<(target: ReimportTarget, options: ReimportOptions) => Promise<Intent>>('cli');

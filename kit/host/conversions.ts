@@ -1,9 +1,10 @@
 // Import and export, each on a thread of its own, with VS Code's progress and its Cancel button.
 import * as vscode from 'vscode';
-import { asObject, type JsonObject } from '../../core/document/json';
+import type { JsonObject } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import type { ImportOptions } from '../../core/io/import/document-readers';
+import { recordImport } from '../../core/io/import/import-record';
 import { assetKindOf, fileNameOf } from '../../core/model/files/asset-kinds';
 import { isAbsolutePath } from '../../core/model/files/assets';
 import { SCENE_NAME, stemOfDocument } from '../../core/model/formats/open';
@@ -48,7 +49,7 @@ export async function withProgress<T>(title: string, work: Work<T>, delay = 0): 
 }
 
 /** @param chosen As for `allowlistFor`. @returns Nothing, if the user cancels. */
-function convertWithProgress(view: SceneView, link: string, chosen: string, importing?: ImportOptions) {
+export function convertWithProgress(view: SceneView, link: string, chosen: string, importing?: ImportOptions) {
   const title = `Importing ${fileNameOf(link)}`;
   return view.embedding(
     (around) => withProgress(title, (options) => importModel(link, { ...around, ...options, importing })),
@@ -83,8 +84,7 @@ export async function importedContent(view: SceneView, link: string): Promise<Js
     if (choice !== 1) return choice === 0 ? 'link' : undefined;
   }
   showNotes(warnings);
-  const object = asObject(content.object);
-  if (isLasting) object.userData = { ...asObject(object.userData), assetSource: link };
+  recordImport(content, isLasting ? link : undefined, choices);
   return content;
 }
 

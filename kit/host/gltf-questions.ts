@@ -5,11 +5,17 @@ import { gltfJsonOf } from '../../core/model/world-format/model-bounds';
 import { choose } from './dialogs';
 import type { SceneView } from './scene-view';
 
-/** Asks only where a glTF file has several scenes, or material variants. @returns Nothing, if the user cancels. */
-export async function askGltfChoices(view: SceneView, link: string): Promise<ImportOptions | undefined> {
+/**
+ * Asks only where a glTF file has several scenes, or material variants.
+ * @param chosen As for `allowlistFor`.
+ * @returns Nothing, if the user cancels.
+ */
+export async function askGltfChoices(view: SceneView, link: string, chosen = link): Promise<ImportOptions | undefined> {
   if (!isGltfName(link)) return {};
   // The import says what is wrong with a file that cannot be read.
-  const gltf = await view.embedding(async ({ assets }) => gltfJsonOf(await assets.read(link)), link).catch(() => ({}));
+  const gltf = await view
+    .embedding(async ({ assets }) => gltfJsonOf(await assets.read(link)), chosen)
+    .catch(() => ({}));
   const { scenes, defaultScene, variants } = choicesIn(gltf);
   const options: ImportOptions = {};
   if (scenes.length > 1) {

@@ -36,7 +36,7 @@ export function renameNode(format: SceneFormat, draft: Draft, node: Node, name: 
 }
 
 /** As in Play, the first node with a name wins. */
-function nodesByName(format: SceneFormat, owner: Node): Map<string, Node> {
+export function nodesByName(format: SceneFormat, owner: Node): Map<string, Node> {
   const keyed = nodesUnder(format, owner).flatMap((node) => {
     const name = format.nameOf(node);
     return [name, loaderName(name), format.idOf(node)].map((key) => [key, node] as const);

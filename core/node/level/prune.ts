@@ -2,6 +2,7 @@
 import { groupBy } from '../../collections';
 import { asObject, asString, isObject, objectsIn, sameJson, type JsonObject } from '../../document/json';
 import { INSTANCE, instanceMarkOf, OVERRIDDEN, PART, PLACE } from '../../model/nodes/instances';
+import { IMPORT_PART, IMPORT_RECORD } from '../../model/scene-format/import-marks';
 import { referencesIn, TABLES } from '../../model/scene-format/shared-tables';
 import { isThreeppFile } from '../../model/scene-format/threepp-numbers';
 
@@ -55,6 +56,7 @@ function withoutDefaults(node: JsonObject): JsonObject {
   const lean = { ...node };
   // Play needs to know only which nodes are instances, since names are looked up in those first.
   for (const key of [PART, OVERRIDDEN, PLACE]) if (key in lean) lean[key] = undefined;
+  for (const key of [IMPORT_PART, IMPORT_RECORD]) if (key in lean) lean[key] = undefined;
   if (INSTANCE in lean) lean[INSTANCE] = { error: instanceMarkOf(lean)?.error };
   // Undefined, and not deleted, since deleting makes an object slow.
   for (const [key, value] of NODE_DEFAULTS) if (key in lean && sameJson(lean[key], value)) lean[key] = undefined;

@@ -6,6 +6,7 @@ import { entriesOf } from '../../../core/model/components/component';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
 import { instanceMarkOf, isPart, OVERRIDDEN } from '../../../core/model/nodes/instances';
+import { IMPORT_PART, IMPORT_RECORD } from '../../../core/model/scene-format/import-marks';
 import { runCommand } from '../../../kit/editor/commands';
 import { Icon, iconOf } from '../../../kit/editor/controls/icon';
 import type { Row } from '../../../kit/editor/controls/rows';
@@ -41,7 +42,16 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
     .concat(source ? `instance of ${source}` : [], isOverridden ? 'overridden' : [], isInvisible ? 'not visible' : []);
   const change = editor.gitStatus.value.marks.get(node.handle);
   const isScene = format.kind === 'scene';
-  const menu = { webviewSection: 'node', isScene, role: type.role, prefab, preventDefaultContextMenuItems: true };
+  const isImported =
+    isScene && Boolean(node.value[IMPORT_RECORD] ?? node.value[IMPORT_PART] ?? format.entryOf(node, 'assetSource'));
+  const menu = {
+    webviewSection: 'node',
+    isScene,
+    isImported,
+    role: type.role,
+    prefab,
+    preventDefaultContextMenuItems: true,
+  };
 
   const mark = (marks: Signal<ReadonlySet<Handle>>, icons: [off: string, on: string], titles: [string, string]) => {
     const state = marks.value.has(node.handle) ? 1 : 0;
