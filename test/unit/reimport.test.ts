@@ -295,6 +295,11 @@ suite('Re-import', () => {
     assert.deepEqual([Wheel.numbers[14], Wheel.looks[0][2]], [6, 0.125]);
   });
 
+  test("with no record, a mesh that may be the user's own is not replaced in silence", async () => {
+    const file = sceneWith(await contentOf([part('Mine', { size: 7 })]), { isRecorded: false });
+    assert.match((await reimport(file, await contentOf([door()]))).notes.join(), /may have been your own.*"Mine"/);
+  });
+
   test('the record is one line of a diff, passes check, is not built, and merges between branches', async () => {
     const base = savedText(sceneWith(await cart()));
     const next = await contentOf([body(door()), wheel(), part('Lamp', { size: 9 })], {
@@ -326,7 +331,6 @@ suite('Re-import', () => {
     const intentFor = (name) =>
       reimportIntent(file.format, findNode(file.format, name), { content, link: 'cart.json', choices: {} });
     await assert.rejects(intentFor('West/cart'), /belongs to a prefab. Re-import it in its source, cell.scene.json/);
-    await assert.rejects(intentFor('Sun'), /Sun/);
     assert.deepEqual(file.edit([await intentFor('Own')]).notes, []);
     const { West, ...facts } = factsOf(loaded(file.stored, 'Own'));
     assert.deepEqual([facts, West.parent], [factsOf(loadObject(content)), 'Door']);

@@ -28,7 +28,7 @@ export const shortDigest = (text: string): string =>
     .slice(-DIGEST_LENGTH);
 
 /** A value that is shorter than a digest stands for itself. threepp keeps any number but a user's as a 32-bit float. */
-export function digestOfValue(value: Json, isUserData = false): string {
+function digestOfValue(value: Json, isUserData = false): string {
   const text = JSON.stringify(value, (_, member: Json) => {
     if (typeof member === 'number') return isUserData ? member : Math.fround(member);
     return isObject(member) ? Object.fromEntries(Object.entries(member).sort(([a], [b]) => (a < b ? -1 : 1))) : member;

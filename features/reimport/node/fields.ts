@@ -60,11 +60,10 @@ export function updateGeometry(merge: Merge, pair: Pair): (() => void) | undefin
     if (own && isSameEntry(own, store.inFile('geometries', uuid))) return undefined;
     // The editor can change a shape's parameters, but not vertices.
     if (own && !own.data && !judge.takes([base, mine, theirs], labelOf(format, node), 'geometry')) return undefined;
-    if (
-      own?.data &&
-      uuid &&
-      (linkedAttributes(own).length || (isRecorded && base !== mine && judge.policy !== 'reset'))
-    )
+    // Without a record, a node under another name may be the user's own, in the place of a part.
+    const [, name, givenName] = fieldOf(pair.versions, 'name');
+    const mayBeOwn = judge.policy !== 'reset' && (isRecorded ? base !== mine : name !== givenName);
+    if (own?.data && (mayBeOwn || (uuid && linkedAttributes(own).length)))
       judge.tell('replaced', labelOf(format, node));
   }
   const names = morphTargetsOf(format, node);

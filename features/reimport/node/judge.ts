@@ -26,7 +26,7 @@ const TOPICS = {
   outside: (file: string) => `${file} has changed these parts, which are now outside the model and stay as they were`,
   restored: () => 'These deleted parts are back, since a skin needs them',
   clips: (file: string) => `${file} no longer has these clips`,
-  replaced: () => "The geometry of these had been extracted or replaced, and is now the file's, embedded",
+  replaced: () => "The geometry of these was extracted, or may have been your own. It is now the file's, embedded",
 };
 
 export class Judge {

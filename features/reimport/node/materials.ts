@@ -36,7 +36,9 @@ export class Materials {
     const { format, draft, store } = this.merge;
     const planned = pairs.map((pair) => ({ pair, slots: this.slotsOf(pair) }));
     const slots = planned.flatMap((each) => each.slots ?? []);
-    const groups = [...groupBy(slots, ({ trio }) => (this.continues(trio) ? trio.join() : undefined)).values()];
+    const groups = [
+      ...groupBy(slots, ({ trio }) => (this.continues(trio) ? JSON.stringify(trio) : undefined)).values(),
+    ];
     const uses = groupBy(slots, ({ trio }) => trio[1]);
     const users = new Map(countUsers(format, 'material'));
     const successors = new Map<Json | undefined, Json>();
