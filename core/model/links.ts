@@ -1,5 +1,5 @@
 // The other files that a document names.
-import { asString, valueAt, type Path } from '../document/json';
+import { asString, putMember, valueAt, type JsonObject, type Path } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import { entriesOf, type Entries } from './components/component';
 import { nodesWithUserData } from './components/context';
@@ -8,6 +8,7 @@ import { isAbsolutePath, isRemotePath } from './files/assets';
 import { nodesUnder, type FileLink, type Format } from './nodes/format';
 import { overridesIn, pointerOf } from './nodes/instances';
 import { linkedAttributes } from './scene-format/external-content';
+import { overrideKey, overridesOf } from './world-format/overrides';
 
 /** A string in a document, and where it is. */
 export interface StoredText {
@@ -35,18 +36,19 @@ export function componentLinks(format: Format): FileLink[] {
   const own = nodesWithUserData(format).flatMap((record) =>
     linksAmong(entriesOf(format, record)).map(({ entry, ...link }) => ({ record, path: ['userData', entry], ...link })),
   );
-  return [...own, ...(format.kind === 'scene' ? nodesUnder(format).flatMap(overriddenLinks) : [])];
+  return [...own, ...nodesUnder(format).flatMap(overriddenLinks)];
 }
 
 /** The files that a prefab instance's overrides name. */
 function overriddenLinks(record: JsonRecord): FileLink[] {
-  if (record.value.threeppAsset === undefined) return [];
-  return overridesIn(record.value.threeppAsset).flatMap(([id, override]) =>
-    linksAmong((key) => override[pointerOf(['userData', key])] ?? undefined).map(({ entry, ...link }) => ({
-      record,
-      path: ['threeppAsset', 'overrides', id, pointerOf(['userData', entry])],
-      ...link,
-    })),
+  const { threeppAsset, prefabRef } = record.value;
+  if (!threeppAsset && !prefabRef) return [];
+  return overridesIn(threeppAsset ?? { overrides: overridesOf(record.value) }).flatMap(([id, override]) =>
+    linksAmong((key) => override[pointerOf(['userData', key])] ?? undefined).map(({ entry, ...link }) => {
+      const pointer = pointerOf(['userData', entry]);
+      const path = threeppAsset ? ['threeppAsset', 'overrides', id, pointer] : ['userData', overrideKey(id, pointer)];
+      return { record, path, ...link };
+    }),
   );
 }
 
@@ -74,4 +76,11 @@ export function storedPaths(format: Format): StoredText[] {
     }),
   );
   return [...loaded, ...unloaded];
+}
+
+/** Changes the relative ones among `storedPaths`, in the values of a format that no document has. */
+export function rebaseLinks(format: Format, rebased: (link: string) => string): void {
+  for (const { record, path, text } of storedPaths(format))
+    if (isRelativePath(text))
+      putMember(valueAt(record.value, path.slice(0, -1)) as JsonObject, path.at(-1)!, rebased(text));
 }

@@ -1,19 +1,20 @@
 // Puts each instance's source in its place, with its overrides applied.
 import { getOrInsert } from '../collections';
-import { parseJson, stringifyExact, withExactNumbers } from '../document/exact-numbers';
 import { asList, asObject, asString, objectsIn, type Json, type JsonObject } from '../document/json';
 import { MAX_NODE_DEPTH, tooDeep } from '../document/limits';
 import { messageOf, UserError } from '../errors';
 import type { AssetSource } from '../model/files/assets';
 import { kindOf } from '../model/formats/kind';
-import { presentScene } from '../model/formats/present-scene';
+import { presentFile } from '../model/formats/open';
 import type { Format } from '../model/nodes/format';
 import { INSTANCE, NODE_MARKS, prefabLinkOf } from '../model/nodes/instances';
+import { copyOfValue } from './copy';
 import type { Entry } from './fields';
 import { instantiate } from './instantiate';
 import { linksIn, sceneIn, Sources, type Source } from './sources';
 import { prefixOf } from './ids';
 import { prepared, Template } from './template';
+import { expandWorld } from './world-instances';
 
 /** What a link leads to: a template, or why there is none. `model` is a file that is missing or no scene. */
 export type Resolved = Template | { error: string } | 'unread' | 'model';
@@ -118,16 +119,13 @@ export function withEntries(file: JsonObject, entries: Iterable<Entry>): JsonObj
   return file;
 }
 
-/** A copy that still knows the digits of its long numbers. */
-export const copyOfValue = (value: JsonObject): JsonObject =>
-  parseJson(stringifyExact(withExactNumbers(value))) as JsonObject;
-
 /**
  * For whatever only reads a document. One without instances is returned as it is, and any other shares its own entries with `file`.
  * @throws UserError for a cycle, or an expansion past the limits.
  */
 export async function expandFile(file: JsonObject, assets: AssetSource): Promise<JsonObject> {
-  const links = kindOf(file) === 'scene' ? linksIn(file) : [];
+  if (kindOf(file) !== 'scene') return expandWorld(file, assets);
+  const links = linksIn(file);
   if (!links.length) return file;
   const sources = await new Sources().including(links, assets);
   const scene = sceneIn(file);
@@ -138,5 +136,5 @@ export async function expandFile(file: JsonObject, assets: AssetSource): Promise
 /** As `expandFile`. A format with instances gives a new one, with other handles. */
 export async function expandFormat(format: Format, assets: AssetSource): Promise<Format> {
   const file = await expandFile(format.tree.root.value, assets);
-  return file === format.tree.root.value ? format : presentScene(file);
+  return file === format.tree.root.value ? format : presentFile(file);
 }

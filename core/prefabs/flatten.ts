@@ -1,14 +1,15 @@
 import type { Draft } from '../document/draft';
-import type { JsonObject } from '../document/json';
+import { objectsIn, type JsonObject } from '../document/json';
 import { ValueDraft } from '../document/value-draft';
 import { UserError } from '../errors';
 import { entriesOf } from '../model/components/component';
 import { script } from '../model/components/script';
-import { presentScene } from '../model/formats/present-scene';
+import { presentFile } from '../model/formats/open';
 import { keepingNodeRefs } from '../model/node-refs';
 import { nodesUnder, type Format, type Node } from '../model/nodes/format';
 import { instanceMarkOf, NAME_SCOPE, NODE_MARKS, ORIGIN, PLACE } from '../model/nodes/instances';
 import { TABLES } from '../model/scene-format/shared-tables';
+import { sceneIn } from './sources';
 
 /** The scripts inside what was an instance go on finding its nodes first. */
 export function keepNameScope(format: Format, draft: Draft, node: Node): void {
@@ -18,9 +19,9 @@ export function keepNameScope(format: Format, draft: Draft, node: Node): void {
   if (hasScript) format.setEntry(draft, node, NAME_SCOPE, true);
 }
 
-/** Makes an expanded scene an ordinary one, in place. A name that an instance scoped gets the number that finds the same node. */
+/** Makes an expanded document an ordinary one, in place. A name that an instance scoped gets the number that finds the same node. */
 export function flatten(file: JsonObject): void {
-  const format = presentScene(file);
+  const format = presentFile(file);
   const nodes = nodesUnder(format);
   const marks = nodes.flatMap(({ value }) => instanceMarkOf(value) ?? []);
   if (!marks.length) return;
@@ -31,5 +32,5 @@ export function flatten(file: JsonObject): void {
   keepingNodeRefs({ format, draft, note() {} }, () => {
     for (const { value } of nodes) for (const key of [...NODE_MARKS, PLACE]) delete value[key];
   });
-  for (const table of TABLES) for (const { value } of format.entries(table)) delete value[ORIGIN];
+  for (const table of TABLES) for (const entry of objectsIn(sceneIn(file)[table])) delete entry[ORIGIN];
 }

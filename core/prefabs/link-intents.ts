@@ -21,12 +21,17 @@ import {
 } from '../model/nodes/instances';
 import type { SceneFormat } from '../model/scene-format/scene-format';
 import { releaseEntries } from '../model/scene-format/shared-tables';
+import { overridesOf } from '../model/world-format/overrides';
 import { resolveLink } from './expand';
 import { partOfModelOverride, Parts } from './instantiate';
 import type { LiveView } from './live-view';
 import { linksIn } from './sources';
 import { writeMembers } from './store';
 import { Template } from './template';
+import { partsById } from './world-instances';
+import { writeOverrides } from './world-rehearsal';
+import { prefabIdsIn } from './world-sources';
+import { WorldView } from './world-view';
 
 export type LinkIntent = { node: Handle } & (
   | /** For a part, the fields at or inside `pointers`. For an instance, every override, or those of the part with that `id`.
@@ -51,15 +56,18 @@ const LABELS = {
 
 export const isLinkIntent = (intent: Intent): intent is LinkIntent => Object.hasOwn(LABELS, intent.kind);
 
-/** The scenes that intents would link to. */
-export const linksOfIntents = (intents: readonly Intent[]): string[] =>
+/** The scenes that intents would link to, or the ids of a world's prefabs. */
+export const linksOfIntents = (intents: readonly Intent[], isWorld: boolean): string[] =>
   intents.flatMap((intent) => {
     if (intent.kind === 'replacePrefab' || intent.kind === 'makeInstance') return intent.path;
     if (intent.kind === 'applyOverrides') return linksIn(intent.overrides);
-    return 'content' in intent && isObject(intent.content) ? linksIn(intent.content) : [];
+    if (intent.kind === 'pack') return asString(intent.instance.prefabRef);
+    if (intent.kind === 'entityField' && intent.field === 'prefabRef') return asString(intent.value).trim();
+    const content = 'content' in intent && isObject(intent.content) ? intent.content : {};
+    return isWorld ? prefabIdsIn(content) : linksIn(content);
   });
 
-export function changeLinks(file: OpenFile, live: LiveView, intents: readonly LinkIntent[]): Outcome {
+export function changeLinks(file: OpenFile, live: LiveView | WorldView, intents: readonly LinkIntent[]): Outcome {
   const [view, stored, notes] = [live.format, file.format as SceneFormat, [] as string[]];
   const nodes = intents.map(({ node }) => nodeFor(view, node));
   const label = `${LABELS[intents[0]!.kind]} ${nodes.length > 1 ? `${nodes.length} Nodes` : labelOf(view, nodes[0]!)}`;
@@ -67,9 +75,23 @@ export function changeLinks(file: OpenFile, live: LiveView, intents: readonly Li
     intents.forEach((intent, i) => {
       const node = nodes[i]!;
       const record = stored.tree.find((intent.kind === 'revertOverrides' ? storedNodeOf(node) : node).handle);
-      if (!record || !prefabLinkOf(record.value)) {
+      if (!record || !(prefabLinkOf(record.value) || asString(record.value.prefabRef))) {
         const why = record ? 'is no prefab instance' : 'is inside another prefab. Open that one, or unpack it';
         throw new UserError(`"${labelOf(view, node)}" ${why}.`);
+      }
+      const note = (path: string, lost: string[]): unknown =>
+        lost.length &&
+        notes.push(`${path} has no single node for "${lost.join('", "')}". Those overrides are kept, and not applied.`);
+      if (live instanceof WorldView) {
+        const link = { overrides: overridesOf(record.value) };
+        if (intent.kind === 'replacePrefab') throw new UserError("In a world, set the instance's prefabRef.");
+        if (intent.kind === 'revertOverrides') revert(link, node, intent);
+        else if (intent.how === 'discard') discardFields(link, node);
+        else {
+          const paths = new Map([...partsById(node.value)].map(([id, { path }]) => [id, path]));
+          note(asString(record.value.prefabRef), reattach(draft, stored, record, link, paths));
+        }
+        return writeOverrides(stored, draft, record, link.overrides);
       }
       const old = structuredClone(withExactNumbers(asObject(record.value.threeppAsset)));
       const link = structuredClone(old);
@@ -87,11 +109,8 @@ export function changeLinks(file: OpenFile, live: LiveView, intents: readonly Li
         if (intent.kind === 'mendOverrides' && intent.how === 'discard')
           discard(draft, stored, record, link, parts, node);
         else {
-          const lost = reattach(draft, stored, record, link, parts);
-          if (lost.length)
-            notes.push(
-              `${asString(link.path)} has no single node for "${lost.join('", "')}". Those overrides are kept, and not applied.`,
-            );
+          const paths = new Map([...parts.byId].map(([id, part]) => [id, parts.pathOf(part)]));
+          note(asString(link.path), reattach(draft, stored, record, link, paths));
         }
       }
       if (!overridesIn(link).length) delete link.overrides;
@@ -120,26 +139,36 @@ function revert(link: JsonObject, node: Node, { pointers, id }: LinkIntent & { k
     );
 }
 
-function discard(draft: Draft, stored: SceneFormat, record: Node, link: JsonObject, parts: Parts, node: Node): void {
+function discardFields(link: JsonObject, node: Node): void {
   for (const { id, pointer } of instanceMarkOf(node.value)?.lost ?? [])
     dropFields(link, id, (field) => pointer === undefined || field === pointer);
+}
+
+function discard(draft: Draft, stored: SceneFormat, record: Node, link: JsonObject, parts: Parts, node: Node): void {
+  discardFields(link, node);
   if (link.nodes) link.nodes = objectsIn(link.nodes).filter((entry) => partOfModelOverride(parts, entry));
   const strays = new Set(objectsIn(node.value.children).map(({ uuid }) => uuid));
   for (const child of stored.childrenOf(record))
     if (strays.has(child.value.uuid) && asObject(child.value[PLACE]).parent) draft.remove(child, [PLACE]);
 }
 
-/** @returns The names of those that found no part. */
-function reattach(draft: Draft, stored: SceneFormat, record: Node, link: JsonObject, parts: Parts): string[] {
-  const ids = [...parts.byId.keys()];
+/** @param paths Of the parts, by id. @returns The names of those that found no part. */
+function reattach(
+  draft: Draft,
+  stored: SceneFormat,
+  record: Node,
+  link: JsonObject,
+  paths: ReadonlyMap<string, string>,
+): string[] {
+  const ids = [...paths.keys()];
   const [byPath, byName] = [(path: string) => path, (path: string) => path.replace(/.*\//s, '')].map((keyOf) => {
-    const groups = groupBy(ids, (id) => keyOf(parts.pathOf(parts.byId.get(id)!)));
+    const groups = groupBy(ids, (id) => keyOf(paths.get(id)!));
     return (path: string) => (groups.get(keyOf(path))?.length === 1 ? groups.get(keyOf(path))![0] : undefined);
   });
   const heirOf = (path: string): string | undefined => byPath!(path) ?? byName!(path);
   const overrides = asObject(link.overrides);
   const lost: string[] = [];
-  for (const [id, override] of overridesIn(link).filter(([id]) => !parts.byId.has(id))) {
+  for (const [id, override] of overridesIn(link).filter(([id]) => !paths.has(id))) {
     const heir = heirOf(asString(override.name));
     if (heir === undefined) lost.push(asString(override.name) || id);
     else {
@@ -149,7 +178,7 @@ function reattach(draft: Draft, stored: SceneFormat, record: Node, link: JsonObj
   }
   for (const child of stored.childrenOf(record)) {
     const { parent, name } = asObject(child.value[PLACE]);
-    const heir = parent !== undefined && !parts.byId.has(asString(parent)) ? heirOf(asString(name)) : undefined;
+    const heir = parent !== undefined && !paths.has(asString(parent)) ? heirOf(asString(name)) : undefined;
     if (heir !== undefined) draft.set(child, [PLACE, 'parent'], heir);
   }
   return lost;

@@ -21,7 +21,8 @@ import { NODE_MARKS, prefabLinkOf } from '../model/nodes/instances';
 import { ancestry, outermost } from '../model/nodes/placement';
 import type { SceneFormat } from '../model/scene-format/scene-format';
 import { TABLES } from '../model/scene-format/shared-tables';
-import { copyOfValue, entriesIn, expandUnder, instanceId, resolveWithin, withEntries, type Resolved } from './expand';
+import { copyOfValue } from './copy';
+import { entriesIn, expandUnder, instanceId, resolveWithin, withEntries, type Resolved } from './expand';
 import type { Entry } from './fields';
 import { nodesOf, sceneIn, type Sources } from './sources';
 

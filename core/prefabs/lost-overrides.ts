@@ -1,6 +1,7 @@
 import { asObject, asString } from '../document/json';
 import { errorAt, labelOf, warningAt, type Diagnostic, type Format, type Node } from '../model/nodes/format';
 import { instanceMarkOf, isPart, PLACE, stepsOf } from '../model/nodes/instances';
+import { overrideKey } from '../model/world-format/overrides';
 
 export const hasLostOverrides = (format: Format, node: Node): boolean =>
   instanceDiagnostics(format, node).some(({ lostOverride }) => lostOverride !== undefined);
@@ -9,12 +10,17 @@ export function instanceDiagnostics(format: Format, node: Node): Diagnostic[] {
   const mark = instanceMarkOf(node.value);
   if (!mark || isPart(node.value)) return [];
   const label = `"${labelOf(format, node)}"`;
+  const isScene = format.kind === 'scene';
+  if (mark.error && !isScene) return [errorAt(node, ['prefabRef'], `The parts of ${label} do not play. ${mark.error}`)];
   if (mark.error) return [errorAt(node, ['threeppAsset', 'path'], `${label} is shown as a box. ${mark.error}`)];
   const lostOverride = format.idOf(node);
   const overrides = (mark.lost ?? []).map(({ id, name, pointer }) => {
     const what = pointer ? `${stepsOf(pointer).join('.')} of "${name}"` : `"${name}"`;
     const message = `${label} overrides ${what}, which ${mark.path} no longer has. The override is kept, and not applied. Reattach or discard it.`;
-    return { ...warningAt(node, ['threeppAsset', ...(id ? ['overrides', id] : ['nodes'])], message), lostOverride };
+    const path = isScene
+      ? ['threeppAsset', ...(id ? ['overrides', id] : ['nodes'])]
+      : ['userData', overrideKey(id, pointer)];
+    return { ...warningAt(node, path, message), lostOverride };
   });
   const strays = (mark.link ? [] : format.childrenOf(node)).flatMap((child) => {
     const { parent, name } = asObject(child.value[PLACE]);

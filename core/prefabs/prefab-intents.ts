@@ -1,6 +1,6 @@
 // Make Prefab, Unpack and Apply to Source. They work on expanded nodes.
 import { withExactNumbers } from '../document/exact-numbers';
-import { asList, asObject, asString, objectsIn, type JsonObject } from '../document/json';
+import { asList, asObject, asString, memberOf, objectsIn, type JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { ValueDraft } from '../document/value-draft';
 import { UserError } from '../errors';
@@ -8,7 +8,7 @@ import { NodeNames } from '../model/components/node-names';
 import { presentScene } from '../model/formats/present-scene';
 import type { Intent } from '../model/intents';
 import { keepingNodeRefs, nodeRefsIn } from '../model/node-refs';
-import { labelOf, nodeFor, requireAbility, type Format, type Node } from '../model/nodes/format';
+import { labelOf, nodeFor, nodesUnder, requireAbility, type Format, type Node } from '../model/nodes/format';
 import {
   fieldsIn,
   INSTANCE,
@@ -30,14 +30,16 @@ import { SceneFormat } from '../model/scene-format/scene-format';
 import { readMatrix } from '../model/scene-format/scene-transform';
 import { releaseEntries, TABLES } from '../model/scene-format/shared-tables';
 import { chosenNodes, restructure } from '../model/structure';
+import { overrideEntries, overridesOf } from '../model/world-format/overrides';
 import { release } from './collapse';
-import { copyOfValue } from './expand';
+import { copyOfValue } from './copy';
 import { withFields, type Entries } from './fields';
 import { keepNameScope } from './flatten';
 import type { Sources } from './sources';
 import { LINK_KEYS, writeMembers } from './store';
 import { storedCopy } from './stored-copy';
 import { nodesById } from './template';
+import { withPartFields } from './world-instances';
 
 export type PrefabIntent =
   /** The file at `path` holds `prefabOf` these nodes. */
@@ -57,6 +59,7 @@ const KINDS: readonly string[] = ['makeInstance', 'unpackInstances', 'applyOverr
 export const isPrefabIntent = (intent: Intent): intent is PrefabIntent => KINDS.includes(intent.kind);
 
 export function changePrefabs(work: Work, intent: PrefabIntent): Step {
+  if (intent.kind === 'applyOverrides' && work.format.kind === 'prefab') return applyToParts(work, intent.overrides);
   if (!(work.format instanceof SceneFormat)) throw new UserError('Only a scene has such prefabs.');
   if (intent.kind === 'applyOverrides') return applyOverrides(work, work.format, intent.overrides);
   if (intent.kind === 'unpackInstances') return unpack(work, intent.nodes);
@@ -141,7 +144,7 @@ function unpack(work: Work, handles: Handle[]): Step {
  * A file that carries overrides to their source, with the entries and paths that they name.
  * For a part, its fields at or inside `pointers`. For an instance, everything, with the nodes that were added to it.
  */
-export function overridesToApply(stored: Format, view: SceneFormat, node: Node, pointers?: readonly string[]) {
+export function overridesToApply(stored: Format, view: Format, node: Node, pointers?: readonly string[]) {
   const instance = storedNodeOf(node);
   const [record, mark] = [nodeFor(stored, instance.handle), instanceMarkOf(instance.value)];
   if (!mark || mark.link) throw new UserError(`"${labelOf(view, node)}" is no prefab instance.`);
@@ -150,7 +153,8 @@ export function overridesToApply(stored: Format, view: SceneFormat, node: Node, 
       `"${labelOf(view, node)}" has overrides that its source has no place for. Fix those that Problems lists first.`,
     );
   const content = stored.copy([record], stored.matrixOf.bind(stored));
-  const { threeppAsset, children } = objectsIn(asObject(content.object).children)[0]!;
+  const top = objectsIn(content.entities ?? asObject(content.object).children)[0]!;
+  const { threeppAsset = { overrides: overridesOf(top) }, children } = top;
   const wanted = overridesIn(threeppAsset).flatMap(([id, override]): [string, JsonObject][] => {
     if (node === instance) return [[id, override]];
     const fields = fieldsIn(override).filter(
@@ -160,6 +164,10 @@ export function overridesToApply(stored: Format, view: SceneFormat, node: Node, 
   });
   const added = node === instance ? objectsIn(children) : [];
   if (!wanted.length && !added.length) throw new UserError(`"${labelOf(view, node)}" has no overrides.`);
+  if (stored.kind !== 'scene') {
+    const entities = [{ ...top, userData: overrideEntries(Object.fromEntries(wanted)) }];
+    return { path: mark.path, overrides: { ...content, entities } as JsonObject };
+  }
   const carrier = {
     uuid: 'overrides',
     type: 'Group',
@@ -167,6 +175,25 @@ export function overridesToApply(stored: Format, view: SceneFormat, node: Node, 
     children: added,
   };
   return { path: mark.path, overrides: { ...content, object: carrier } as JsonObject };
+}
+
+/** In a world's prefab, a nested part has the id that an instance's override knows it by. */
+function applyToParts(work: Work, content: JsonObject): Step {
+  const { format, draft } = work;
+  const byId = new Map(nodesUnder(format).map((node) => [format.idOf(node), node]));
+  keepingNodeRefs(work, () => {
+    for (const [id, override] of overridesIn({ overrides: overridesOf(objectsIn(content.entities)[0]!) })) {
+      const node = byId.get(id);
+      if (!node)
+        throw new UserError(`The source has no part "${asString(override.name) || id}", so nothing was changed.`);
+      const old = { name: format.nameOf(node), userData: { ...asObject(node.value.userData) } };
+      const { name, userData } = withPartFields(old, fieldsIn(override));
+      if (name !== old.name) format.rename(draft, node, asString(name));
+      for (const key of Object.keys({ ...old.userData, ...asObject(userData) }))
+        format.setEntry(draft, node, key, memberOf(userData, key));
+    }
+  });
+  return { label: 'Apply Overrides' };
 }
 
 function applyOverrides(work: Work, format: SceneFormat, content: JsonObject): Step {

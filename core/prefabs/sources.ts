@@ -73,6 +73,11 @@ export class Sources {
   isRead = (link: string): boolean => this.files.has(pathOfLink(link));
   get = (link: string): Source | undefined => this.files.get(pathOfLink(link));
 
+  /** Whether its files are as `other` has them. */
+  isSameAs(other: Sources): boolean {
+    return this.paths.every((path) => this.get(path) === other.get(path));
+  }
+
   /** With these links too. */
   async including(links: Iterable<string>, assets: AssetSource): Promise<Sources> {
     const wanted = [...links].filter((link) => !this.isRead(link));

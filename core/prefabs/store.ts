@@ -12,7 +12,7 @@ import type { SceneFormat } from '../model/scene-format/scene-format';
 import { releaseEntries } from '../model/scene-format/shared-tables';
 import { Collapser, type Child } from './collapse';
 import type { LiveView } from './live-view';
-import type { Rehearsal } from './rehearsal';
+import type { SceneRehearsal } from './scene-rehearsal';
 
 export const LINK_KEYS = [...OBJECT_KEYS.slice(0, -1), PLACE, 'threeppAsset', 'children'];
 
@@ -37,7 +37,7 @@ export function writeMembers(
  */
 export function store(
   live: LiveView,
-  rehearsal: Rehearsal,
+  rehearsal: SceneRehearsal,
   subjects: readonly Handle[],
   stored: SceneFormat,
   draft: Draft,

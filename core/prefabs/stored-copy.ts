@@ -3,7 +3,7 @@ import { asList, asObject, objectsIn, type JsonObject } from '../document/json';
 import { presentScene } from '../model/formats/present-scene';
 import { NODE_MARKS } from '../model/nodes/instances';
 import { Collapser, release } from './collapse';
-import { writeKey } from './rehearsal';
+import { writeKey } from './scene-rehearsal';
 import { nodesOf, type Sources } from './sources';
 
 /** @param content What `copy` of an expanded format gives. It is used up. */

@@ -8,15 +8,13 @@ import {
   asObject,
   asString,
   objectsIn,
-  putMember,
   sameJson,
-  valueAt,
   type Json,
   type JsonObject,
 } from '../document/json';
 import { folderOf } from '../model/files/assets';
 import { presentScene } from '../model/formats/present-scene';
-import { isRelativePath, storedPaths } from '../model/links';
+import { rebaseLinks } from '../model/links';
 import { INSTANCE, instanceMarkOf, markedId, ORIGIN, OVERRIDDEN, PART, PLACE } from '../model/nodes/instances';
 import { IDENTITY } from '../model/nodes/transform';
 import { sameInBothDialects } from '../model/scene-format/common-dialect';
@@ -82,9 +80,7 @@ export function prepared({ file: stored, path }: Source): JsonObject {
   // The copy shares its vertices with the source, and with them the links to their files.
   for (const geometry of objectsIn(file.geometries))
     if (linkedAttributes(geometry).length) geometry.data = structuredClone(geometry.data);
-  for (const { record, path, text } of storedPaths(presentScene(file)))
-    if (folder && isRelativePath(text))
-      putMember(valueAt(record.value, path.slice(0, -1)) as JsonObject, path.at(-1)!, pathOfLink(text, folder));
+  if (folder) rebaseLinks(presentScene(file), (link) => pathOfLink(link, folder));
   // A clip that no node lists belongs to the root.
   const named = referencesIn(root);
   const loose = objectsIn(file.animations).flatMap(({ uuid }) =>

@@ -8,7 +8,6 @@ import { SCENE_NAME, stemOfDocument } from '../../core/model/formats/open';
 import { newFile } from '../../core/model/formats/starters';
 import { labelOf, nodeFor, nodesUnder, type Node } from '../../core/model/nodes/format';
 import { instanceMarkOf, isPart } from '../../core/model/nodes/instances';
-import type { SceneFormat } from '../../core/model/scene-format/scene-format';
 import { relocateContent } from '../../core/node/relocate';
 import { hasLostOverrides } from '../../core/prefabs/lost-overrides';
 import { overridesToApply, prefabOf } from '../../core/prefabs/prefab-intents';
@@ -79,7 +78,7 @@ async function applyOverrides(view: SceneView, handle: Handle, pointers?: string
   const { document } = view;
   document.requireWritable();
   const plan = () => {
-    const format = document.format as SceneFormat;
+    const format = document.format!;
     return overridesToApply(document.file!.format, format, nodeFor(format, handle), pointers);
   };
   const file = resolveStoredLink(plan().path, document.uri)!;
@@ -117,7 +116,7 @@ export default defineFeature(
       return registerCommands({
         async fixOverrides(uri?: unknown, id?: string) {
           const view = typeof uri === 'string' ? views.showing(vscode.Uri.parse(uri)) : views.current;
-          const isWanted = ({ value }: Node): boolean => id === undefined || (value.uuid ?? '') === id;
+          const isWanted = ({ value }: Node): boolean => id === undefined || (value.uuid ?? value.id ?? '') === id;
           if (view)
             await fixOverrides(view, isWanted).catch((error: unknown) => showFailure(view.document.name, error));
         },

@@ -9,7 +9,8 @@ import { physics } from '../../core/model/components/physics';
 import { script } from '../../core/model/components/script';
 import type { Node } from '../../core/model/nodes/format';
 import { loaderName } from '../../core/model/scene-format/track-names';
-import { isMarker } from '../../core/model/world-format/entities';
+import { PARTS } from '../../core/model/world-format/overrides';
+import { isInsideBody, isInsideScripted, isScenery } from '../../core/model/world-format/scenery';
 import type { SceneGraph } from '../../core/scene/scene-graph';
 import { animation } from '../animation/model/component';
 import { devicesInModels, devicesOf } from '../behavior/model/devices';
@@ -20,8 +21,9 @@ function spellOutSolidity(graph: SceneGraph, node: Node, output: Output): void {
   const entries = entriesOf(graph.format, node);
   if (graph.format.kind !== 'world' || node === graph.format.root || !hasMesh(object)) return;
   if (physics.isOn(entries) || makesBodies(entries) || isExcused(entries)) return;
-  const isSolid = node.kind === 'terrain' || (node.kind === 'entity' && !isMarker(node.value));
-  if (!isSolid) return addUserData(object, { collider: 'none' });
+  // An instance's parts speak for themselves, unless they are the shape of its body.
+  if (node.value[PARTS] || isInsideBody(node)) return;
+  if (!isScenery(node)) return addUserData(object, { collider: 'none' });
 
   const devices = devicesOf(graph, node);
   const own = devices.find(({ root }) => root === object)?.behavior;
@@ -29,7 +31,7 @@ function spellOutSolidity(graph: SceneGraph, node: Node, output: Output): void {
   const hasWorkingParts = devices.some(
     ({ behavior }) => behavior.follows || behavior.type === 'door' || behavior.trigger === 'knock',
   );
-  if (script.isOn(entries)) {
+  if (script.isOn(entries) || isInsideScripted(node)) {
     if (!hasWorkingParts) return addUserData(object, { physics: 'body=kinematic;shape=trimesh' });
     const loss =
       'A body that a script moves has one shape, which would hold a door or a bell still, so these get no Physics';

@@ -107,7 +107,7 @@ export class SceneDocument {
   /** Reads what these intents need of the project's other files. A prefab needs that for every edit. */
   async prepare(intents: readonly Intent[] = []): Promise<void> {
     const format = this.file?.format;
-    if (format?.kind === 'scene') await this.prefabs.prepare(intents);
+    await this.prefabs.prepare(intents);
     if (format?.kind === 'prefab' || (format?.kind === 'world' && intents.some(({ kind }) => kind === 'unpack')))
       await this.library.read(entitiesToMeasure(format, intents));
   }

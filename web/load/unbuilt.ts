@@ -27,7 +27,10 @@ export async function openUnbuilt(
     const kind = isObject(file) && kindOf(file);
     if (kind === 'world' || kind === 'prefab')
       assets = await (await import('./named-prefabs')).withPrefabs(file, assets, locate);
-    const hasPrefabs = kind === 'scene' && hasLinkBelow(asObject(file.object ?? asObject(file.scene).object));
+    const hasPrefabs =
+      kind === 'scene'
+        ? hasLinkBelow(asObject(file.object ?? asObject(file.scene).object))
+        : objectsIn(file.entities ?? file.children).some(({ prefabRef }) => prefabRef);
     return { file: hasPrefabs ? await (await import('./instances')).expandFile(file, assets) : file, assets, locate };
   } catch (error) {
     const at = error instanceof UnreadableError && error.position;

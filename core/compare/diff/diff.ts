@@ -61,10 +61,10 @@ function emptied(format: Format): Format {
   return empty;
 }
 
-/** What expanding a prefab has noted on a record. Only the path of an instance is the user's. */
-const isMark = ({ path: [key, member] }: Difference): boolean =>
+/** What expanding a prefab has noted on a record. Only the path of a scene's instance is the user's. */
+const isMark = ({ path: [key, member] }: Difference, { kind }: Format): boolean =>
   key === INSTANCE
-    ? member !== undefined && member !== 'path' && member !== 'link'
+    ? kind !== 'scene' || (member !== undefined && member !== 'path' && member !== 'link')
     : [PART, OVERRIDDEN, ORIGIN, PLACE].includes(String(key));
 
 class Differ {
@@ -163,7 +163,7 @@ class Differ {
     if (isReparented || !isSame) {
       const pair = { matching, old, record, node: this.usage.nodesOf(record)[0] };
       let fields = isSame ? [] : differences(ownValue(before, old), ownValue(after, record), matching.sameText);
-      const marks = fields.filter(isMark);
+      const marks = fields.filter((field) => isMark(field, after));
       fields = fields.filter((field) => !marks.includes(field));
       // A part that is removed, or an override that changes a value, has a line of its own.
       if (!fields.length && marks.some(({ path }) => path[0] === OVERRIDDEN || path[1] === 'lost'))

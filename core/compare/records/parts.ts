@@ -162,7 +162,7 @@ function byItemKey(lists: Json[][]): Splitter | undefined {
 }
 
 export const isSource = (path: Path): boolean =>
-  SOURCE_KEYS.some((key) => key === path.at(-1) || `/userData/${key}` === path.at(-1));
+  SOURCE_KEYS.some((key) => key === path.at(-1) || String(path.at(-1)).endsWith(`/userData/${key}`));
 
 /**
  * `undefined` for values that cannot be split.

@@ -7,12 +7,14 @@ import type { Handle } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { assetFor, gltfCreditsIn } from '../../model/credits/gltf-credits';
 import { isRemotePath, locateUrl } from '../../model/files/assets';
+import { kindOf } from '../../model/formats/kind';
 import { presentFile } from '../../model/formats/open';
 import { labelOf, nodesUnder, type Format, type Node } from '../../model/nodes/format';
 import { modernClip } from '../../model/scene-format/entries';
 import { SceneFormat } from '../../model/scene-format/scene-format';
 import { chosenNodes } from '../../model/structure';
 import { findProject } from '../../model/world-format/project';
+import { flatten } from '../../prefabs/flatten';
 import { orderChildren, userDataOf } from '../../scene/describe-objects';
 import { SceneGraph } from '../../scene/scene-graph';
 import type { Picture } from '../import/images';
@@ -45,6 +47,7 @@ export interface ExportSource {
 /** Builds what the editor draws, with names and userData, and warns of each file that is missing. */
 export async function loadForExport({ file, handles, nodes }: ExportSource, services: ConvertServices) {
   const { assets, warn, progress } = services;
+  if (kindOf(file) !== 'scene') flatten(file);
   const format = presentFile(file, handles);
   const chosen = nodes ? chosenNodes(format, nodes) : [format.root];
   const exported = new Set(chosen.flatMap((node) => nodesUnder(format, node)));

@@ -87,7 +87,8 @@ function inStoredFile(format: Format, view: Format, diagnostics: readonly Diagno
     const source = instance && instanceMarkOf(instance.value)?.path;
     const message = `In ${source ?? 'a prefab'}: ${diagnostic.message}`;
     if (told.size === told.add(message).size) return [];
-    return { severity, message, record: format.tree.find((instance ?? view.root).handle)!, path: ['threeppAsset'] };
+    const path = [format.kind === 'scene' ? 'threeppAsset' : 'prefabRef'];
+    return { severity, message, record: format.tree.find((instance ?? view.root).handle)!, path };
   });
 }
 

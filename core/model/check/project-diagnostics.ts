@@ -1,19 +1,10 @@
 // What is wrong between a world or prefab and the project around it.
-import { getOrInsert } from '../../collections';
 import { asString } from '../../document/json';
 import type { AssetSource } from '../files/assets';
 import { isRelativePath } from '../links';
 import { labelOf, warningAt, type Diagnostic, type Format, type Node } from '../nodes/format';
 import { isBox } from '../world-format/entities';
-import {
-  childrenOf,
-  cycleUnder,
-  describeChain,
-  MAX_PREFAB_PARTS,
-  partsIn,
-  reachedFrom,
-  usedBy,
-} from '../world-format/prefabs';
+import { cycleUnder, describeChain, MAX_PREFAB_PARTS, partCount, partsIn, reachedFrom } from '../world-format/prefabs';
 import {
   findProject,
   folderWith,
@@ -89,14 +80,6 @@ function problemOf(id: string, ownId: string | undefined, prefabs: Prefabs): Ver
   const problem = missing === id ? 'which was not found' : `which needs "${missing}", and that was not found`;
   const message = `${problem}. It is shown as a box, and the reference is kept when you save. Restore the prefab or correct the id.`;
   return { severity: 'warning', message };
-}
-
-/** Includes the parts of nested prefabs, which must form no cycle. */
-function partCount(id: string, prefabs: Prefabs, known = new Map<string, number>()): number {
-  const prefab = prefabs.get(id);
-  const count = () =>
-    usedBy(prefab).reduce((sum, used) => sum + partCount(used, prefabs, known), childrenOf(prefab).length);
-  return getOrInsert(known, id, count);
 }
 
 async function missingModel(id: string, prefabs: Prefabs, project: Project, assets: AssetSource): Promise<Verdict> {

@@ -3,6 +3,7 @@ import { memberOf, type Json, type JsonObject, type Path } from '../../document/
 import type { Handle, JsonRecord, RecordTree } from '../../document/record-tree';
 import type { NumberSpelling } from '../../document/text-style';
 import { UserError } from '../../errors';
+import { isPart } from './instances';
 import type { EulerOrder, Transform, TransformChange, TransformPart, Vec3 } from './transform';
 
 export type FormatKind = 'scene' | 'world' | 'prefab';
@@ -162,6 +163,11 @@ const REFUSALS: Record<Ability, string> = {
   children: 'cannot hold other nodes',
 };
 
+export const PARTS_ARE_FIXED =
+  'Bloom draws a part as its prefab has it, so only its name and userData can differ here. Change it in the prefab, or unpack the instance.';
+
 export function requireAbility(format: Format, node: Node, ability: Ability): void {
-  if (!format.can(node, ability)) throw new UserError(`"${labelOf(format, node)}" ${REFUSALS[ability]}.`);
+  if (format.can(node, ability)) return;
+  const why = format.kind !== 'scene' && isPart(node.value) ? ` ${PARTS_ARE_FIXED}` : '';
+  throw new UserError(`"${labelOf(format, node)}" ${REFUSALS[ability]}.${why}`);
 }

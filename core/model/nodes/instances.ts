@@ -1,4 +1,4 @@
-// How a scene stores its prefab instances, and how an expanded scene marks what they bring. See core/prefabs/README.md.
+// How a scene stores its prefab instances, and how an expanded document marks what they bring. See core/prefabs/README.md.
 import { exactMember, withExactNumbers } from '../../document/exact-numbers';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
@@ -26,6 +26,8 @@ export type InstanceMark = {
   path: string;
   removed?: { id: string; name: string }[];
   lost?: LostOverride[];
+  /** In a world, where they are not among the userData of the expanded instance. */
+  overrides?: JsonObject;
   /** The stored link, while the source is not expanded. */
   link?: JsonObject;
   /** Why it cannot be expanded. */

@@ -1,5 +1,7 @@
+import { asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { splitNumber, type Format } from './format';
+import { isPart } from './instances';
 
 /** The names in use, kept up to date so that adding a node costs the same in a file of any size. */
 export class MemberIndex {
@@ -31,9 +33,10 @@ export class MemberIndex {
 
   private add(record: JsonRecord): void {
     const { format } = this;
-    // A scene's materials may have any name, and a prefab's children store none.
-    if (format.kind === 'prefab' || !format.isNode(record)) return;
-    const name = format.nameOf(record);
+    // A scene's materials may have any name, and an instance's parts are in a scope of their own.
+    if (!format.isNode(record) || isPart(record.value)) return;
+    // A prefab's child without a name is numbered as it is listed.
+    const name = format.kind === 'prefab' ? asString(record.value.name) : format.nameOf(record);
     this.names.set(record, name);
     this.counts.set(name, (this.counts.get(name) ?? 0) + 1);
   }

@@ -3,10 +3,11 @@ import type { Draft } from '../../document/draft';
 import { withDoubles, withExactNumbers } from '../../document/exact-numbers';
 import { asString, formatPath, objectsIn, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
-import type { Destination, Format, Node } from '../nodes/format';
+import { requireAbility, type Destination, type Format, type Node } from '../nodes/format';
+import { isPart } from '../nodes/instances';
 import { withLevelsRelinked } from '../nodes/lod-references';
 import type { MemberIndex } from '../nodes/member-index';
-import { completeEntity } from './entities';
+import { completeEntity, hasDefaultName, hasUserData } from './entities';
 import { newId } from './member-ids';
 import { problemsOfMember } from './validation';
 import { entityFrom, isLightEntity, isOldWorld, LATEST_VERSION, lightFrom, WORLD_KEYS } from './versions';
@@ -18,6 +19,7 @@ type List = keyof typeof LISTS;
 export function copyNodes(format: Format, nodes: readonly Node[]): JsonObject {
   if (nodes.some(({ kind }) => kind === 'terrain'))
     throw new UserError('A world has one terrain, so it is not copied.');
+  for (const node of nodes) if (isPart(node.value)) requireAbility(format, node, 'rearrange');
   const listOf = ({ key }: Node): string => (key === 'children' ? 'entities' : key);
   const lists = Object.keys(LISTS).map((list) => [
     list,
@@ -53,7 +55,9 @@ export function insertNodes(
       if (list === 'lights') value.name ??= 'Light';
       if (list === 'entities' || list === 'lights')
         requireValid(format, list === 'lights' ? 'light' : 'entity', withDoubles(value));
-      if (format.kind === 'prefab') value.name = value.userData = undefined;
+      // Bloom warns of these on a prefab's child, so they are there only where they say something.
+      if (format.kind === 'prefab' && hasDefaultName(value)) value.name = undefined;
+      if (format.kind === 'prefab' && !hasUserData(value)) value.userData = undefined;
       if (asString(value.name)) value.name = index.unusedName(asString(value.name));
       const { before } = destinationOf(inserted.length);
       inserted.push(

@@ -2,6 +2,7 @@
 import { exactText, stringifyExact, withExactNumbers } from '../../document/exact-numbers';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import { stemOf } from '../files/asset-kinds';
+import { splitNumber } from '../nodes/format';
 import type { Transform } from '../nodes/transform';
 
 /** The name that Bloom projects give to a model that is meant to stay a box. */
@@ -30,6 +31,14 @@ export const isMarker = (entity: JsonObject): boolean => MARKER_KINDS.has(kindOf
 export function defaultName(entity: JsonObject): string {
   return asString(entity.prefabRef) || (isBox(entity) ? 'Box' : stemOf(asString(entity.modelRef)));
 }
+
+/** Whether its name says no more than its model or prefab does, as `oak 2`. */
+export const hasDefaultName = (entity: JsonObject): boolean =>
+  ['', defaultName(entity)].some((name) =>
+    [asString(entity.name), splitNumber(asString(entity.name))[0]].includes(name),
+  );
+
+export const hasUserData = ({ userData }: JsonObject): boolean => Object.keys(asObject(userData)).length > 0;
 
 /** The id is empty until the entity is inserted. */
 export function newEntity(source: Source, transform: Partial<Transform> = {}): JsonObject {

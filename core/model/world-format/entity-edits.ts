@@ -3,11 +3,12 @@ import { asList, type JsonObject } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { fieldIn, requireAccepted, type FieldValue } from '../components/fields';
-import { labelOf, nodeFor, type Node } from '../nodes/format';
+import { labelOf, nodeFor, PARTS_ARE_FIXED, type Node } from '../nodes/format';
+import { isPart } from '../nodes/instances';
 import type { Step, Work } from '../nodes/work';
 import { ENTITY_KEYS } from './entities';
 import { ENTITY_FIELDS } from './entity-fields';
-import { unpack } from './prefab-edits';
+import { pack, unpack } from './prefab-edits';
 import { repair } from './repair';
 import { isOldWorld, LATEST_VERSION, upgrade } from './versions';
 
@@ -35,6 +36,7 @@ export function changeEntities(work: Work, intent: EntityIntent): Step {
       const field = fieldIn(ENTITY_FIELDS, intent.field, 'An entity');
       requireAccepted(field, intent.value);
       for (const [i, node] of nodes.entries()) {
+        if (isPart(node.value)) throw new UserError(`"${names[i]}" was not changed. ${PARTS_ARE_FIXED}`);
         if (!field.isOn(format, node)) throw new UserError(`"${names[i]}" has no ${field.label.toLowerCase()}.`);
         field.write(work, node, intent.value);
       }
@@ -45,12 +47,8 @@ export function changeEntities(work: Work, intent: EntityIntent): Step {
       return { label: 'Change Tags of', nodes: names };
     case 'unpack':
       return { label: 'Unpack', nodes: names, made: nodes.flatMap((node) => unpack(work, node)) };
-    case 'pack': {
-      const destination = { parent: format.root, before: nodes[0] };
-      const made = format.insert(draft, { entities: [intent.instance] }, () => destination);
-      format.delete(draft, nodes);
-      return { label: 'Make a Prefab of', nodes: names, made };
-    }
+    case 'pack':
+      return { label: 'Make a Prefab of', nodes: names, made: [pack(work, nodes, intent.instance)] };
     case 'metadata':
       if (format.kind !== 'world') throw new UserError('A prefab has no metadata.');
       if (intent.value === undefined) draft.remove(format.root, ['metadata', intent.key]);

@@ -3,6 +3,7 @@ import { asNumbers, asObject, asString, valueAt } from '../../document/json';
 import { UserError } from '../../errors';
 import { color, number, text, toggle, type Field, type FieldValue } from '../components/fields';
 import { labelOf, type Format, type Node } from '../nodes/format';
+import { isPart } from '../nodes/instances';
 import { followId } from '../nodes/lod-references';
 import { asVec3 } from '../nodes/transform';
 import { ENTITY_KEYS } from './entities';
@@ -18,7 +19,8 @@ export interface EntityField extends Field {
   write(work: WorldWork, node: Node, value: FieldValue): void;
 }
 
-const isEntity = (format: Format, node: Node): boolean => node.kind === 'entity' && !isOldLight(format, node);
+const isEntity = (format: Format, node: Node): boolean =>
+  node.kind === 'entity' && !isOldLight(format, node) && !isPart(node.value);
 const isTinted = (format: Format, node: Node): boolean => isEntity(format, node) && Boolean(node.value.tint);
 
 const rgbOf = (hex: FieldValue): number[] =>
@@ -79,7 +81,7 @@ const oldLight = (key: string, field: Field): EntityField => ({
 
 const id: EntityField = {
   ...text({ label: 'Id', default: '', hint: 'What the game knows it by' }),
-  isOn: (_, node) => node.kind !== 'terrain',
+  isOn: (_, node) => node.kind !== 'terrain' && !isPart(node.value),
   read: ({ value }) => asString(value.id),
   write({ format, draft, note, library }, node, value) {
     const [old, wanted] = [format.idOf(node), String(value).trim()];

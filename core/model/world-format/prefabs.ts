@@ -1,5 +1,6 @@
 // What a prefab stands for, through any depth of nesting.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
+import { getOrInsert } from '../../collections';
 import { asNumbers, asString, objectsIn, type JsonObject } from '../../document/json';
 import { tagsOf } from './entities';
 import type { Prefabs } from './project';
@@ -85,4 +86,12 @@ export function cycleUnder(id: string, prefabs: Prefabs): string[] | undefined {
 export function partsIn(ids: Iterable<string>, prefabs: Prefabs): JsonObject[] {
   const reached = [...new Set(ids)].flatMap((id) => [...reachedFrom(id, prefabs).keys()]);
   return [...new Set(reached)].flatMap((id) => childrenOf(prefabs.get(id)));
+}
+
+/** Includes the parts of nested prefabs, which must form no cycle. */
+export function partCount(id: string, prefabs: Prefabs, known = new Map<string, number>()): number {
+  const prefab = prefabs.get(id);
+  const count = () =>
+    usedBy(prefab).reduce((sum, used) => sum + partCount(used, prefabs, known), childrenOf(prefab).length);
+  return getOrInsert(known, id, count);
 }

@@ -1,6 +1,8 @@
 // Keys outside Bloom's format. We keep them, and Bloom's own editor would not.
 import { formatPath, isObject, type Json, type Path } from '../../document/json';
 import { innermostNode, type Diagnostic, type Format } from '../nodes/format';
+import { INSTANCE } from '../nodes/instances';
+import { PARTS } from './overrides';
 import { NEW_ENVIRONMENT } from './validation';
 import { WORLD_KEYS } from './versions';
 
@@ -15,14 +17,14 @@ const shape = (keys: string | readonly string[], nested: Shape = {}): Shape => (
 });
 
 const bounds = shape('min max');
-const child = shape('id modelRef prefabRef tint tags', { transform: shape('position rotation scale') });
+const entity = shape('id name modelRef prefabRef tint tags userData', { transform: shape('position rotation scale') });
 const SHAPES = {
-  prefab: shape('schemaVersion id name', { bounds, children: child }),
+  prefab: shape('schemaVersion id name', { bounds, children: entity }),
   world: shape(WORLD_KEYS, {
     bounds,
     environment: shape(Object.keys(NEW_ENVIRONMENT)),
     terrain: shape('width depth cellSize origin heights', { layers: shape('id textureRef weights tileScale') }),
-    entities: shape('name userData', child),
+    entities: entity,
     lights: shape('id name kind position color intensity range'),
     water: shape('id kind center size surfaceHeight color waveAmplitude waveSpeed'),
     rivers: shape('id controlPoints widths depth flowSpeed color'),
@@ -36,6 +38,7 @@ export function unknownFields(format: Format): Diagnostic[] {
     if (Array.isArray(value)) value.forEach((item, i) => isObject(item) && visit(item, known, [...path, i]));
     if (!isObject(value)) return;
     for (const key of Object.keys(value)) {
+      if (known === entity && (key === PARTS || key === INSTANCE)) continue;
       if (Object.hasOwn(known, key)) {
         if (known[key]) visit(value[key], known[key], [...path, key]);
         continue;

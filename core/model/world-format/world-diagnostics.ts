@@ -15,7 +15,7 @@ export function* worldDiagnostics(format: Format): Generator<Diagnostic> {
   const lights = [...tree.recordsAt(root, 'lights'), ...members.filter((node) => isOldLight(format, node))];
   for (const list of [entities, lights]) yield* idDiagnostics(list, 'id', 'error', quoted);
   yield* tree.recordsAt(root, 'terrain').flatMap(terrainDiagnostics);
-  if (format.kind === 'world') for (const record of [root, ...members]) yield* textDiagnostics(record, quoted);
+  for (const record of [root, ...members]) yield* textDiagnostics(record, quoted);
   yield* unknownFields(format);
   for (const key of ['water', 'rivers']) yield* idDiagnostics(tree.recordsAt(root, key), 'id', 'warning', quoted);
   for (const record of entities) {

@@ -1,15 +1,17 @@
 import type { Draft } from '../../document/draft';
-import { asString, memberOf, type Json, type JsonObject } from '../../document/json';
+import { asString, memberOf, sameJson, type Json, type JsonObject } from '../../document/json';
 import type { Outline, RecordTree } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { Facet } from '../../facet';
 import type { Ability, Addable, Destination, Flag, Format, Node, NodeRole } from '../nodes/format';
+import { isPart } from '../nodes/instances';
 import { MemberIndex } from '../nodes/member-index';
 import { changeBetween, withoutDrift, type Vec3 } from '../nodes/transform';
 import type { Step, Work } from '../nodes/work';
 import { copyNodes, insertNodes } from './copying';
 import { BOX_REF, ENTITY_KEYS, entryText, kindOf, newEntity, tagsOf } from './entities';
 import { isRandomId } from './member-ids';
+import { PARTS } from './overrides';
 import { PartNames } from './part-names';
 import { problemsOf } from './validation';
 import { isOldLight, isOldWorld, whyTooNew } from './versions';
@@ -18,8 +20,9 @@ import { matrixOfTransform, readTransform, WORLD_EULER_ORDER, writeTransform } f
 
 export const WORLD_OUTLINE: Outline = {
   file: { terrain: 'terrain', entities: 'entity', lights: 'light', water: 'water', rivers: 'river' },
+  entity: { [PARTS]: 'entity' },
 };
-export const PREFAB_OUTLINE: Outline = { file: { children: 'entity' } };
+export const PREFAB_OUTLINE: Outline = { file: { children: 'entity' }, entity: { [PARTS]: 'entity' } };
 
 const TYPES: Record<string, { label: string; role: NodeRole }> = {
   entity: { label: 'Entity', role: 'mesh' },
@@ -44,7 +47,7 @@ export type WorldAddable = Addable & { isOffered?(format: Format): boolean } & (
 
 export const WORLD_ADDABLES = new Facet<WorldAddable>('model');
 
-/** A Bloom world or prefab: flat lists under the root of the file. */
+/** A Bloom world or prefab: flat lists under the root of the file. Only an expanded instance has children. */
 export class WorldFormat implements Format {
   readonly eulerOrder = WORLD_EULER_ORDER;
   readonly root: Node;
@@ -87,7 +90,7 @@ export class WorldFormat implements Format {
   }
 
   nameOf(node: Node): string {
-    if (this.partNames && node !== this.root) return this.partNames.of(node);
+    if (this.partNames && node.parent === this.root) return this.partNames.of(node);
     return asString(node.value.name) || this.nameOfWater(node) || this.idOf(node);
   }
 
@@ -106,10 +109,9 @@ export class WorldFormat implements Format {
   }
 
   can(node: Node, ability: Ability): boolean {
-    // Bloom drops a name or userData from a prefab's child.
-    const isWorldEntity = node.kind === 'entity' && this.kind === 'world';
-    if (ability === 'components') return isWorldEntity;
-    if (ability === 'rename') return isWorldEntity || node.kind === 'light' || node === this.root;
+    if (ability === 'components') return node.kind === 'entity';
+    if (ability === 'rename') return node.kind === 'entity' || node.kind === 'light' || node === this.root;
+    if (isPart(node.value)) return false;
     if (ability === 'children') return node === this.root;
     if (ability === 'rearrange') return node !== this.root && node.kind !== 'terrain';
     if (ability === 'scale' && node.kind === 'water') return true;
@@ -123,7 +125,8 @@ export class WorldFormat implements Format {
 
   rename(draft: Draft, node: Node, name: string): void {
     if (!name && node === this.root) throw new UserError(`A ${this.kind} needs a name.`);
-    draft.set(node, ['name'], name, [node === this.root ? [] : ENTITY_KEYS]);
+    if (!name && this.kind === 'prefab') draft.remove(node, ['name']);
+    else draft.set(node, ['name'], name, [node === this.root ? [] : ENTITY_KEYS]);
   }
 
   setFlag(_draft: Draft, _node: Node, key: string): void {
@@ -137,6 +140,8 @@ export class WorldFormat implements Format {
     const before = problems();
     if (value === undefined) draft.remove(node, ['userData', key]);
     else draft.set(node, ['userData', key], entryText(value), [ENTITY_KEYS]);
+    // Bloom warns of userData on a prefab's child, even where it is empty.
+    if (this.kind === 'prefab' && sameJson(node.value.userData, {})) draft.remove(node, ['userData']);
     if (problems() > before)
       throw new UserError(`With that kind, Bloom would refuse "${this.nameOf(node)}" for its id, model or transform.`);
   }

@@ -1,15 +1,10 @@
 // Which nodes collide without a Physics component, and which of their parts a feature excludes.
 import type { Object3D } from 'three';
 import { Facet } from '../../facet';
-import { isExcused } from '../../model/components/bodies';
-import { physics } from '../../model/components/physics';
-import { isMarker } from '../../model/world-format/entities';
+import { isScenery } from '../../model/world-format/scenery';
 import type { NodeActor, PlayContext } from '../context/play-context';
 
-export function isSolidInWorld({ node, entries }: NodeActor): boolean {
-  if (node.kind !== 'entity') return node.kind === 'terrain';
-  return !isMarker(node.value) && !isExcused(entries) && !physics.isOn(entries);
-}
+export const isSolidInWorld = ({ node }: NodeActor): boolean => isScenery(node);
 
 /** Objects whose colliders a feature looks after, such as a door's leaf. Scenery and static bodies leave them out. */
 export const WORKING_PARTS = new Facet<(play: PlayContext) => Object3D[]>('runtime');

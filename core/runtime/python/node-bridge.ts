@@ -12,7 +12,7 @@ import { CONTROL, type SharedMemory } from './shared-memory';
 const matrix = new Matrix4();
 
 const isInstance = ({ node, entries }: Actor): boolean =>
-  node?.value[INSTANCE] !== undefined || entries(NAME_SCOPE) === true;
+  node?.value[INSTANCE] !== undefined || [true, 'true'].includes(entries(NAME_SCOPE) as string);
 
 /** Lets scripts read and change the tree of objects. */
 export class NodeBridge {

@@ -3,8 +3,9 @@ import { getOrInsert } from '../../collections';
 import { asNumbers, asObject, asString, sameJson, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { RecordingAssets } from '../../model/files/assets';
-import { labelOf, type Format, type Node } from '../../model/nodes/format';
+import { labelOf, nodesUnder, type Format, type Node } from '../../model/nodes/format';
 import { isBox, threeNumbers } from '../../model/world-format/entities';
+import { PARTS } from '../../model/world-format/overrides';
 import { placeholderRgb } from '../../model/world-format/placeholders';
 import { childrenOf, describeChain, MAX_PREFAB_PARTS } from '../../model/world-format/prefabs';
 import { findProject, linkOf, readPrefabs, type Project } from '../../model/world-format/project';
@@ -61,6 +62,8 @@ export class WorldBuilder implements Builder {
     if (node.kind === 'terrain') return this.landscape.terrain(node);
     if (node.kind !== 'entity') return SHAPES[node.kind]!(node.value);
     if (isOldLight(this.format, node)) return SHAPES.light!(lightFrom(node.value));
+    // An expanded instance's parts are nodes, and are built as such.
+    if (node.value[PARTS]) return new Group();
     const chain = this.format.kind === 'prefab' ? [this.format.idOf(this.format.root)] : [];
     return this.project ? this.content(node.value, undefined, { node, chain, parts: 0 }) : new Group();
   }
@@ -101,9 +104,9 @@ export class WorldBuilder implements Builder {
     const isSameProject = this.project?.root === project.root && sameJson(this.project.settings, project.settings);
     this.project = { ...project, prefabs };
     this.isReading = false;
-    return this.format
-      .childrenOf(this.format.root)
-      .filter(({ kind, value }) => kind === 'entity' && (value.prefabRef || !isSameProject));
+    return nodesUnder(this.format).filter(
+      ({ kind, value }) => kind === 'entity' && (value.prefabRef || !isSameProject),
+    );
   }
 
   private content(entity: JsonObject, inheritedTint: number[] | undefined, expansion: Expansion): Object3D {

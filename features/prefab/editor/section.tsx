@@ -141,8 +141,8 @@ function InstanceOverrides({ inspected: { editor, format, nodes } }: { inspected
         {isExpanded && rows.length > 0 && (
           <CommandButton label="Apply All" title="Apply all to the source" command="applyOverrides" />
         )}
-        <CommandButton label="Replace With…" command="replacePrefab" />
-        {isExpanded && <CommandButton label="Unpack" command="unpackInstance" />}
+        {format.kind === 'scene' && <CommandButton label="Replace With…" command="replacePrefab" />}
+        {format.kind === 'scene' && isExpanded && <CommandButton label="Unpack" command="unpackInstance" />}
       </div>
     </>
   );

@@ -4,7 +4,7 @@ import { presentFile } from '../../../core/model/formats/open';
 import { nodesUnder } from '../../../core/model/nodes/format';
 import type { LevelOptions } from '../../../core/node/level/build-level';
 import type { PathAllowlist } from '../../../core/node/path-allowlist';
-import { copyOfValue } from '../../../core/prefabs/expand';
+import { copyOfValue } from '../../../core/prefabs/copy';
 import type { SceneView } from '../../../kit/host/scene-view';
 import { settingFor } from '../../../kit/host/settings';
 import { resolveLink } from '../../../kit/host/workspace-files';

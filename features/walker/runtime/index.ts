@@ -30,9 +30,9 @@ async function startWorld(play: PlayContext): Promise<System | undefined> {
   const system = await physicsOf(play);
   new Scenery(play, system).addAll(play.actors.filter(isSolidInWorld));
   const spawn = play.actors.find(({ node }) => node.kind === 'entity' && kindOf(node.value) === SPAWN_KIND);
-  const facing = spawn?.object.matrix.elements;
+  const facing = spawn && worldMatrixOf(spawn.object).elements;
   const start = facing
-    ? { feet: spawn.object.position.toArray(), heading: Math.atan2(facing[8], facing[10]) }
+    ? { feet: facing.slice(12, 15) as Vec3, heading: Math.atan2(facing[8], facing[10]) }
     : play.setup.start;
   if (!start) return undefined;
   const standIn = spawn && !physics.isOn(spawn.entries) ? spawn : undefined;

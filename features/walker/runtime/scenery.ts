@@ -3,6 +3,7 @@ import { PHYSICS_DEFAULTS } from '../../../core/model/components/physics';
 import { script } from '../../../core/model/components/script';
 import type { Node } from '../../../core/model/nodes/format';
 import { decompose } from '../../../core/model/nodes/transform';
+import { isInsideScripted } from '../../../core/model/world-format/scenery';
 import { isGridSize, looseTerrain, terrainProblem } from '../../../core/model/world-format/terrain';
 import type { NodeActor } from '../../../core/runtime/context/play-context';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
@@ -53,7 +54,8 @@ export class Scenery {
     if (!isWithinReach(parts, world))
       return play.warn(`"${actor.label}" is too large or too far away to be solid.`, actor);
     // A node with a script is kinematic, so that it pushes and carries whatever it meets.
-    const body = new Body(physics.engine, play, actor, script.isOn(actor.entries) ? 'kinematic' : 'static');
+    const isScripted = script.isOn(actor.entries) || isInsideScripted(actor.node);
+    const body = new Body(physics.engine, play, actor, isScripted ? 'kinematic' : 'static');
     const material = physics.solids.material(SETTINGS.friction, SETTINGS.restitution);
     for (const collider of this.collidersOf(actor.node, body)) physics.solids.attach(body.rigid, collider, material);
     if (!this.stopsBodies) physics.solids.setPresent(body.rigid, true, false);

@@ -8,17 +8,11 @@ import type { SceneView } from '../../../kit/host/scene-view';
 const MAX_LINES = 15;
 
 /** @returns Whether the user agreed. It throws if the document has changed meanwhile, since the list may then be wrong. */
-export async function confirm(
-  { document }: SceneView,
-  question: string,
-  lines: string[],
-  action: string,
-  note?: string,
-) {
+async function confirm({ document }: SceneView, question: string, lines: string[], action: string) {
   const { revision } = document;
   const shown =
     lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), `…and ${lines.length - MAX_LINES} more`] : lines;
-  const answer = await askModal(plain(question), plain((note ? [...shown, '', note] : shown).join('\n')), action);
+  const answer = await askModal(plain(question), plain(shown.join('\n')), action);
   if (answer) document.requireUnchangedSince(revision);
   return Boolean(answer);
 }

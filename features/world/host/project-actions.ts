@@ -1,11 +1,12 @@
 // Actions that add a file to the project. None of them replaces one.
 import * as vscode from 'vscode';
-import { asObject } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
+import { presentFile } from '../../../core/model/formats/open';
 import { copyModel, copyTexture } from '../../../core/model/formats/project-copies';
 import { emptyPrefab, newFile } from '../../../core/model/formats/starters';
+import { rebaseLinks } from '../../../core/model/links';
 import { labelOf } from '../../../core/model/nodes/format';
 import { chosenNodes } from '../../../core/model/structure';
 import { newEntity } from '../../../core/model/world-format/entities';
@@ -27,15 +28,13 @@ import {
   isAtOrBelow,
   linkTo,
   resolveLink,
+  resolveStoredLink,
   writableAssetsOf,
   writeWithFolder,
 } from '../../../kit/host/workspace-files';
 import { DROPPED_FOLDER } from '../../../protocol/editor';
 import { isInPlace, requireBloomModel } from '../model/catalog';
 import { prefabFrom, prefabIdFor } from '../model/make-prefab';
-import { confirm } from './mending';
-
-const KEPT_FROM_PACKS = "A pack's models keep their credits, and any behavior that is in their own files.";
 
 const prefabRefOf = (project: FoundProject, name: string): string =>
   refIn(project, 'prefabsDir', `${prefabIdFor(name)}.prefab.json`);
@@ -77,20 +76,19 @@ export async function makePrefab(view: SceneView, handles: Handle[]): Promise<Ha
   const { document } = view;
   const { library } = document;
   const draft = (name: string) => {
-    const { format } = document.file!;
+    const { format } = document.expanded!;
     const nodes = chosenNodes(format, handles);
-    return { nodes, label: labelOf(format, nodes[0]!), ...prefabFrom(format, nodes, name, library) };
+    return { nodes, label: labelOf(format, nodes[0]!), ...prefabFrom(document.expanded!, nodes, name, library) };
   };
   const { nodes, label } = draft('');
   const project = await projectAround(document.uri);
   const name = await askName(project, label);
   if (!name) return [];
   await library.read(nodes.map(({ value }) => value));
-  const { prefab, origin, losses } = draft(name);
-  const question = 'Make the prefab? Its parts have no userData, so the following would be dropped.';
-  const kept = nodes.some(({ value }) => asObject(value.userData).packRef) ? KEPT_FROM_PACKS : undefined;
-  if (losses.length && !(await confirm(view, question, losses, 'Make Prefab', kept))) return [];
-  await addFile(view, project, prefabRefOf(project, name), newFile(prefab));
+  const { prefab, origin } = draft(name);
+  const ref = prefabRefOf(project, name);
+  rebaseLinks(presentFile(prefab), (link) => linkTo(resolveStoredLink(link, document.uri)!, uriIn(project, ref)));
+  await addFile(view, project, ref, newFile(prefab));
   const instance = { ...newEntity({ prefabRef: prefabIdFor(name) }, { position: origin }), name };
   return view.applyPrepared([{ kind: 'pack', nodes: nodes.map(({ handle }) => handle), instance }]);
 }
