@@ -2,8 +2,9 @@
 
 const CORE = { document: [], model: ['document'], scene: ['document', 'model'], compare: ['document', 'model'] };
 CORE.prefabs = [...CORE.compare, 'compare'];
+CORE.archive = [...CORE.compare, 'compare'];
 CORE.runtime = [...CORE.scene, 'scene', 'prefabs'];
-CORE.io = [...CORE.scene, 'scene', 'compare', 'prefabs'];
+CORE.io = [...CORE.scene, 'scene', 'compare', 'prefabs', 'archive'];
 CORE.node = Object.keys(CORE);
 
 /** Each may import from those before it. */

@@ -2,6 +2,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
+import { isArchiveName } from '../core/archive/names';
 import { isObject, type Json } from '../core/document/json';
 import { parseFile } from '../core/document/parse';
 import { UnreadableError } from '../core/document/unreadable';
@@ -14,7 +15,7 @@ const SEARCH = { ignore: ['**/node_modules/**'], caseSensitiveMatch: false, expa
 /** The files for one argument. It may be a glob pattern, which Windows shells do not expand. */
 export async function filesFor(given: string): Promise<string[]> {
   const stats = await statOf(given);
-  if (stats?.isDirectory()) return search(given, '**/*.json');
+  if (stats?.isDirectory()) return search(given, '**/*.{json,tpz}');
   if (stats) return [given];
   // Existing folders stay out of the pattern, where a name such as "Copy (2)" would be glob syntax.
   let folder = path.dirname(given);
@@ -35,7 +36,7 @@ async function search(folder: string, pattern: string): Promise<string[]> {
 /** Skips other programs' JSON. A file that cannot be parsed, as after a merge, is judged by its name and keys. */
 async function isOwn(file: string): Promise<boolean> {
   const isClaimed = (json?: Json): boolean => FILE_CHECKERS.all.some(({ owns }) => owns(file, json));
-  if (SCENE_NAME.test(file) || /\.(world|prefab)\.json$/i.test(file)) return true;
+  if (SCENE_NAME.test(file) || isArchiveName(file) || /\.(world|prefab)\.json$/i.test(file)) return true;
   if (!/\.json$/i.test(file)) return isClaimed();
   const bytes = await fs.readFile(file).catch(() => undefined);
   if (!bytes) return true;

@@ -1,8 +1,10 @@
+import { isArchiveName } from '../core/archive/names';
+import { openStored } from '../core/archive/open';
 import { UnreadableError } from '../core/document/unreadable';
 import { UserError } from '../core/errors';
 import { problemOf, type Problem } from '../core/model/check/problem';
 import type { Schemas } from '../core/model/check/schema-errors';
-import { openFile, type OpenFile } from '../core/model/formats/open';
+import type { OpenFile } from '../core/model/formats/open';
 import { assetsBeside } from '../core/node/disk-assets';
 import { checkExpanded } from '../core/prefabs/check';
 import { ExpandedFile } from '../core/prefabs/expanded-file';
@@ -64,8 +66,9 @@ async function problemsIn(file: string, schemas: Schemas): Promise<Problem[]> {
 async function checkAnyFile(file: string, bytes: Uint8Array, schemas: Schemas): Promise<Problem[]> {
   let opened: OpenFile;
   try {
-    opened = openFile(bytes);
+    opened = await openStored(bytes);
   } catch (error) {
+    if (isArchiveName(file)) throw error;
     for (const { check } of FILE_CHECKERS.all) {
       const problems = await check(file, bytes, schemas);
       if (problems) return problems;

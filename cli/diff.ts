@@ -1,11 +1,12 @@
 import path from 'node:path';
+import { entryChanges } from '../core/archive/entry-changes';
+import { archiveOf, readStoredVersion } from '../core/archive/open';
 import { diff, type Comparison } from '../core/compare/diff/diff';
 import { jsonReport, markdownReport, textReport } from '../core/compare/diff/report';
 import { stringifyExact } from '../core/document/exact-numbers';
 import { isLfsPointer } from '../core/document/parse';
 import { UserError } from '../core/errors';
 import type { AssetSource } from '../core/model/files/assets';
-import { readVersion } from '../core/model/formats/open';
 import type { Format } from '../core/model/nodes/format';
 import { assetsBeside } from '../core/node/disk-assets';
 import { Repository } from '../core/node/git';
@@ -30,7 +31,7 @@ export async function readContent(file: string, known?: Uint8Array): Promise<Uin
 
 /** @param name What to call the file in a message. */
 export async function versionAt(file: string, name = file): Promise<Format | undefined> {
-  return isNoFile(file) ? undefined : about(name, async () => readVersion(await readContent(file)));
+  return isNoFile(file) ? undefined : about(name, async () => readStoredVersion(await readContent(file)));
 }
 
 /** Both with their prefabs expanded, unless one of those cannot be read. Overrides are then compared as they are stored. */
@@ -77,6 +78,8 @@ Either may be /dev/null. Exits with 0 if they are the same, 1 if they differ, an
     const versions = [await versionAt(old), await versionAt(file)];
     const [before, after] = await expandedPair(versions, [beside(old, file), beside(file, old)]);
     const comparison: Comparison = await about(`${old} and ${file}`, () => diff(before, after));
+    const [was, is] = versions.map((format) => format && archiveOf(format));
+    if (was && is) comparison.changes.push(...entryChanges(was, is));
     if (values.json) console.log(stringifyExact(jsonReport(comparison)));
     else if (values.markdown) printLines(markdownReport(comparison, after ? file : old));
     else {

@@ -1,4 +1,5 @@
-import { openFile, SCENE_NAME } from '../core/model/formats/open';
+import { openStored } from '../core/archive/open';
+import { SCENE_NAME } from '../core/model/formats/open';
 import { EXPORTED_SCENE, GLB } from '../core/model/output-kinds';
 import { Inputs } from '../core/node/inputs';
 import { allowlistAround, explainRefusal } from '../kit/cli/allowlists';
@@ -37,7 +38,7 @@ Writes a scene, world or prefab as one file, and warns of what is left out.
       throw new UsageError('-o takes a file name that ends in .glb or .scene.json.');
     if (asScene && isCompressed) throw new UsageError('--compress is for a GLB. Give -o a name that ends in .glb.');
     if (wanted?.includes('')) throw new UsageError('--node takes the name or id of a node.');
-    const stored = await about(file, async () => openFile(await readBytes(file)).format);
+    const stored = await about(file, async () => (await openStored(await readBytes(file))).format);
     const allowlist = await allowlistAround(file, allow);
     const inputs = new Inputs([file]);
     const { format, nodes } = await about(file, async () => {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { openStored } from '../core/archive/open';
 import { asObject, asString, type JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
 import type { ImportOptions } from '../core/io/import/document-readers';
@@ -24,7 +25,7 @@ const FLAGS = { ...PLACE_FLAGS, output: OUTPUT, allow: TEXTS, link: SWITCH, scen
 export const importCommand: Command = {
   usage: `Usage: scenewright import MODEL -o OUT
 
-Reads a model with its materials, textures, skins and clips: .${MODEL_EXTENSIONS.join(' .')}
+Reads a model with its materials, textures, skins and clips: .${MODEL_EXTENSIONS.join(' .')} .tpz
 
   -o, --output OUT.json   Add it to this scene and change nothing else, or make a new scene
   -o, --output OUT.glb    Convert it to GLB. Only a GLB is replaced
@@ -42,7 +43,8 @@ ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
     const [model] = positionals;
     const { output = '' } = values;
     if (!model || positionals.length > 1) throw new UsageError('Name one model to import.');
-    if (!/\.(json|glb)$/i.test(output)) throw new UsageError('-o takes a file name that ends in .json or .glb.');
+    if (!/\.(json|tpz|glb)$/i.test(output))
+      throw new UsageError('-o takes a file name that ends in .json, .tpz or .glb.');
     const isPlaced = ['link', 'at', 'parent'].some((flag) => flag in values);
     if (isPlaced && /\.glb$/i.test(output)) throw new UsageError('--link, --at and --parent are not for a GLB.');
     if (values.link) {
@@ -60,7 +62,7 @@ ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
     const { scene: gltfScene, variant } = values;
     if ((gltfScene ?? variant) !== undefined && !isGltfName(model))
       throw new UsageError('--scene and --variant are for a glTF file.');
-    const isScene = /\.json$/i.test(model);
+    const isScene = /\.(json|tpz)$/i.test(model);
     if (values.allow && !isScene) throw new UsageError('--allow is for a .json scene.');
     const allowlist = isScene ? await allowlistAround(model, values.allow ?? []) : undefined;
     const plan = importer?.plan(model, output, values);
@@ -108,8 +110,8 @@ ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
 
 /** The scene to add to, if there is one. */
 function openTarget(output: string, existing: Uint8Array | undefined): Promise<OpenFile | undefined> {
-  return about(output, () => {
-    const opened = existing?.length ? openFile(existing) : undefined;
+  return about(output, async () => {
+    const opened = existing?.length ? await openStored(existing) : undefined;
     const kind = opened?.format.kind ?? kindByName(output);
     if (kind !== 'scene') {
       throw new UserError(

@@ -13,7 +13,9 @@ import { readLinkedModel } from './linked-model';
 /** As Link Model does in a scene, and as placing a model does in a world. */
 export async function linkIntents(model: string, target: AddTarget): Promise<Intent[]> {
   const { file, format, at, parent, warn } = target;
-  const link = linkBetween(path.resolve(file, '..'), path.resolve(model));
+  const [folder, own] = [path.resolve(file, '..'), await assetsBeside(file).ownArchive?.()];
+  const direct = linkBetween(folder, path.resolve(model));
+  const link = own?.archive.linkBeside(direct, folder) ?? direct;
   if (format.kind === 'scene' && extensionOf(model) === 'json') {
     await requireInstantiable(link, path.basename(file), assetsBeside(file));
     return [{ kind: 'insert', verb: 'Link', content: instanceContent(link), at, parent }];

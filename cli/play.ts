@@ -1,8 +1,7 @@
+import { readStoredVersion } from '../core/archive/open';
 import { toUtf8 } from '../core/document/bytes';
-import { parseFile } from '../core/document/parse';
 import { messageOf } from '../core/errors';
 import { schemaDiagnostics } from '../core/model/check/check';
-import { presentFile } from '../core/model/formats/open';
 import { assetsBeside } from '../core/node/disk-assets';
 import { expandFormat } from '../core/prefabs/expand';
 import type { PlayStats } from '../core/runtime/context/protocol';
@@ -42,7 +41,7 @@ export const play: Command = {
     try {
       await about(file, async () => {
         const bytes = await readBytes(file);
-        const stored = presentFile(parseFile(bytes).value);
+        const stored = await readStoredVersion(bytes);
         const format = await expandFormat(stored, assetsBeside(file));
         const diagnostics = schemaDiagnostics(stored, await ownSchemas());
         const warnings = diagnostics.filter(({ record }) => stored.isNode(record)).map(({ message }) => message);

@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { readStoredVersion } from '../core/archive/open';
 import { UserError } from '../core/errors';
-import { readVersion } from '../core/model/formats/open';
 import type { Format } from '../core/model/nodes/format';
 import { PNG } from '../core/model/output-kinds';
 import { Inputs } from '../core/node/inputs';
@@ -31,7 +31,7 @@ export const screenshot: Command = {
     const { file, shots, size } = options;
     const inputs = new Inputs([file]);
     const format = await about(file, async () =>
-      expandFormat(readVersion(await readBytes(file)), inputs.assetsBeside(file)),
+      expandFormat(await readStoredVersion(await readBytes(file)), inputs.assetsBeside(file)),
     );
     await inputs.addUsedBy(format, file);
     await checkOutputs(shots, inputs);

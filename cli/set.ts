@@ -1,4 +1,4 @@
-import { openFile } from '../core/model/formats/open';
+import { openStored } from '../core/archive/open';
 import { findNode } from '../core/model/nodes/find-node';
 import { nodeFor } from '../core/model/nodes/format';
 import { Library } from '../core/model/world-format/library';
@@ -54,7 +54,10 @@ In a world or a prefab, also:
     let notes: string[] = [];
     await writeDocument({ from: file, to: values.output }, (current) =>
       about(file, async () => {
-        const opened = await ExpandedFile.open(openFile(current ?? (await readBytes(file))), assetsBeside(file));
+        const opened = await ExpandedFile.open(
+          await openStored(current ?? (await readBytes(file))),
+          assetsBeside(file),
+        );
         notes = await assign(opened, file, wanted, assignments);
         return opened.stored.document.bytes();
       }),

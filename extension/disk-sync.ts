@@ -3,7 +3,7 @@ import { sameBytes } from '../core/document/bytes';
 import { UserError } from '../core/errors';
 import { serialQueue } from '../core/serial-queue';
 import { askModal, plain, showFailure } from '../kit/host/messages';
-import type { SceneDocument, Snapshot } from '../kit/host/scene-document';
+import { snapshotOf, type SceneDocument, type Snapshot } from '../kit/host/scene-document';
 import { hasTextTab } from '../kit/host/text-view';
 import { isAtOrBelow, readIfPresent, replaceFile, sameUri } from '../kit/host/workspace-files';
 import { fingerprint, fingerprintInSteps } from './backup';
@@ -109,7 +109,7 @@ export class DiskSync {
       if (typeof known !== 'string') document.replace(known);
       const onDisk = document.uri.scheme === 'untitled' ? undefined : await readIfPresent(document.uri);
       if (!onDisk || (typeof known !== 'string' && this.isKnown(onDisk))) return;
-      document.replace({ bytes: onDisk });
+      document.replace(await snapshotOf(onDisk));
       this.known = document.snapshot();
     });
   }
@@ -127,14 +127,15 @@ export class DiskSync {
     const onDisk = await readDocument(this.document.uri);
     this.noteDeleted(!onDisk);
     if (!onDisk || this.isKnown(onDisk)) return;
+    const stored = await snapshotOf(onDisk);
     const current = this.document.bytes();
-    if (this.isKnown(current) || sameBytes(current, onDisk)) return this.reload(onDisk);
+    if (this.isKnown(current) || sameBytes(current, onDisk)) return this.reload(stored);
     if (this.warnedOf === fingerprint(onDisk)) return;
     this.warnedOf = fingerprint(onDisk);
     const message = `${this.document.name} has changed on disk, and has unsaved edits here. You will be asked before a save overwrites it.`;
     void vscode.window.showWarningMessage(plain(message), 'Load the File from Disk').then((choice) => {
-      if (choice)
-        this.inTurn(async () => this.reload((await readIfPresent(this.document.uri)) ?? onDisk)).catch(() => {});
+      const latest = async () => snapshotOf((await readIfPresent(this.document.uri)) ?? onDisk);
+      if (choice) this.inTurn(async () => this.reload(await latest())).catch(() => {});
     });
   }
 
@@ -145,10 +146,10 @@ export class DiskSync {
   }
 
   /** Loads the bytes as one undo step, so that Undo brings back the previous content. */
-  private reload(bytes: Uint8Array): void {
+  private reload(stored: Snapshot): void {
     const { document } = this;
     const before = document.file ? document.snapshot() : this.lastReadable;
-    document.replace({ bytes });
+    document.replace(stored);
     this.known = document.snapshot();
     // Nothing may lead to an unreadable file being overwritten, not even Undo.
     this.lastReadable = document.file ? undefined : before;

@@ -4,6 +4,7 @@ import { requireReadableSize } from '../core/document/limits';
 import { UserError } from '../core/errors';
 import { DOCUMENT_WATCHERS, SAVE_AS_LISTENERS } from '../kit/host/extension-points';
 import { showFailure, showWarning } from '../kit/host/messages';
+import { snapshotOf } from '../kit/host/scene-document';
 import { untitledContent } from '../kit/host/untitled';
 import type { Views } from '../kit/host/views';
 import { nameOf, statIfPresent } from '../kit/host/workspace-files';
@@ -96,13 +97,13 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
         : await readDocument(uri);
     const backup = await backups.read(owner, backupId);
     if (backup && (backupId || !saved || !sameBytes(saved, backup.bytes))) {
-      const base = saved && fingerprint(saved) === backup.base ? { bytes: saved } : backup.base;
-      return { current: { bytes: backup.bytes }, base };
+      const base = saved && fingerprint(saved) === backup.base ? await snapshotOf(saved) : backup.base;
+      return { current: await snapshotOf(backup.bytes), base };
     }
     if (backup) backups.discard(owner);
     if (!saved) throw new UserError('It was not found. It may have been moved or deleted.');
     if (backupId)
       showWarning(`The unsaved edits to ${nameOf(uri)} could not be restored, so it is shown as last saved.`);
-    return { current: { bytes: saved } };
+    return { current: await snapshotOf(saved) };
   }
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Position } from '../core/document/unreadable';
+import { registerArchiveText } from '../kit/host/archive-text';
 import { registerCommands } from '../kit/host/commands';
 import { ACTIVATIONS } from '../kit/host/extension-points';
 import { showInfo } from '../kit/host/messages';
@@ -30,7 +31,7 @@ export function activate(context: vscode.ExtensionContext): void {
     const provider = new EditorProvider(viewType, services);
     subscriptions.push(vscode.window.registerCustomEditorProvider(viewType, provider, options));
   }
-  subscriptions.push(registerOwnCommands(views), registerSourceControl(views));
+  subscriptions.push(registerOwnCommands(views), registerSourceControl(views), registerArchiveText());
 }
 
 export const deactivate = (): Promise<void> | undefined => backups?.finish();

@@ -72,8 +72,8 @@ export class OpenDocument implements vscode.CustomDocument {
   /** Takes the edits of a file that was moved into its place, as one step. */
   adopt({ current, base }: DocumentState): void {
     // Without the handles, which are another document's.
-    if (base) this.disk.known = typeof base === 'string' ? base : { bytes: base.bytes };
-    this.content.replaceAsStep('Move File Here', current.bytes);
+    if (base) this.disk.known = typeof base === 'string' ? base : { ...base, handles: undefined };
+    this.content.replaceAsStep('Move File Here', current);
   }
 
   /** Clears the dirty dot and writes nothing. `History` sets it again, unless the tab closes soon. */

@@ -67,8 +67,8 @@ async function run(job: Job): Promise<unknown> {
   if (job.kind === 'describe')
     return documentReaderFor(extensionOf(job.path))!.describe(job.path, job.options ?? {}, assets);
   if (job.kind === 'import') {
-    const { modelToDocument } = await import('../core/io/import/import-model');
-    const content = await modelToDocument(job.path, { ...services, purpose: job.purpose }, job.options);
+    const { importFile } = await import('../core/io/archive/import-file');
+    const content = await importFile(job.path, { ...services, purpose: job.purpose }, job.options);
     return { bytes: toUtf8(JSON.stringify(content)), warnings: warnings.list() };
   }
   if (job.kind === 'level') {

@@ -1,6 +1,6 @@
 // The entry of the npm package. `types.d.ts` is what users are promised, and the code here is checked against it.
 import path from 'node:path';
-import { openFile } from '../../core/model/formats/open';
+import { openStored } from '../../core/archive/open';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { ExpandedFile } from '../../core/prefabs/expanded-file';
 import { about, readBytes } from '../../kit/cli/command';
@@ -13,5 +13,6 @@ export { UserError as ScenewrightError } from '../../core/errors';
 export const open: typeof Api.open = (file) =>
   about(file, async () => {
     const bytes = await readBytes(file);
-    return new OpenDocument(path.resolve(file), await ExpandedFile.open(openFile(bytes), assetsBeside(file)), bytes);
+    const opened = await ExpandedFile.open(await openStored(bytes), assetsBeside(file));
+    return new OpenDocument(path.resolve(file), opened, bytes);
   });

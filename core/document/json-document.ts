@@ -24,17 +24,21 @@ export class JsonDocument {
   private readonly text: SourceText;
   private readonly style: TextStyle;
   private readonly encoding: Encoding;
-  /** The length of `bytes`. */
+  /** The length of `encoded`. */
   private size: number;
   /** The current text, cached until the next edit. */
-  private known: { utf8?: Uint8Array; encoded?: Uint8Array };
+  private known: { utf8?: Uint8Array; encoded?: Uint8Array; stored?: Uint8Array };
 
-  /** @param requireKnownFormat Throws if an edit has left values that would be taken for another kind of file. */
+  /**
+   * @param requireKnownFormat Throws if an edit has left values that would be taken for another kind of file.
+   * @param container Puts the text into the archive that holds it.
+   */
   constructor(
     file: ParsedFile,
     readonly tree: RecordTree,
     spellNumber?: NumberSpelling,
     private readonly requireKnownFormat?: () => void,
+    private readonly container?: (text: Uint8Array) => Uint8Array,
   ) {
     this.text = new SourceText(file.utf8);
     this.style = detectStyle(file.utf8, spellNumber);
@@ -57,9 +61,14 @@ export class JsonDocument {
     this.text.containerAt([]);
   }
 
+  /** The JSON, in the file's encoding. */
+  encoded(): Uint8Array {
+    return (this.known.encoded ??= encodeFile(this.utf8(), this.encoding));
+  }
+
   /** What a save writes. */
   bytes(): Uint8Array {
-    return (this.known.encoded ??= encodeFile(this.utf8(), this.encoding));
+    return this.container ? (this.known.stored ??= this.container(this.encoded())) : this.encoded();
   }
 
   /** Fills the cache of `bytes` without blocking the thread. An edit in the meantime only discards the result. */

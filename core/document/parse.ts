@@ -1,4 +1,3 @@
-import { unzipSync } from 'fflate';
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { messageOf } from '../errors';
 import { fromUtf8 } from './bytes';
@@ -25,6 +24,7 @@ export interface ParsedFile {
 
 const EXCERPT_RADIUS = 48;
 const ZIP_SIGNATURE = [0x50, 0x4b, 3, 4];
+const NOT_TEXT = 'This is a zip archive, and only JSON will do here. If it is a .tpz, save it as a .scene.json first.';
 
 const REMEDIES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'This is not JSON. Text needs double quotes, and numbers must be finite.',
@@ -45,7 +45,7 @@ const REMEDIES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> 
 };
 
 export function parseFile(bytes: Uint8Array): ParsedFile {
-  if (ZIP_SIGNATURE.every((byte, i) => bytes[i] === byte)) throw new UnreadableError('broken', explainZip(bytes));
+  if (ZIP_SIGNATURE.every((byte, i) => bytes[i] === byte)) throw new UnreadableError('broken', NOT_TEXT);
   if (isLfsPointer(bytes))
     throw new UnreadableError('broken', 'This is a Git LFS pointer. Run "git lfs pull" to get the real file.');
   if (bytes.length > MAX_FILE_BYTES) {
@@ -66,18 +66,6 @@ export function parseFile(bytes: Uint8Array): ParsedFile {
   } catch (error) {
     throw explain(decoded.text, messageOf(error));
   }
-}
-
-function explainZip(bytes: Uint8Array): string {
-  const names: string[] = [];
-  try {
-    unzipSync(bytes, { filter: ({ name }) => !names.push(name) });
-  } catch {
-    return 'This is a zip archive, such as a threepp .tpz, and it is damaged or cut off. Get a whole copy and unzip it.';
-  }
-  return names.includes('scene.json')
-    ? 'This is a threepp archive (.tpz): a zip of a scene with its images and models. Unzip it into a folder and open the scene.json there.'
-    : 'This is a zip archive, not JSON. Unzip it and open the file that you want.';
 }
 
 function explain(text: string, engineMessage: string): UnreadableError {

@@ -16,12 +16,11 @@ export interface StoredText {
   text: string;
 }
 
-/** Paths that a node may store without loading them: an import's source, an archive, a script behind an inline one. */
+/** Paths that a node may store without loading them: an import's source, or a script behind an inline one. */
 const UNLOADED_PATHS: readonly { path: Path; form: RegExp }[] = [
   { path: ['userData', 'assetSource'], form: /./ },
   { path: ['userData', 'splatSource'], form: /./ },
   { path: ['userData', 'script'], form: /\.py$/i },
-  { path: ['threeppAsset', 'path'], form: /\|/ },
 ];
 
 function linksAmong(entries: Entries) {

@@ -1,7 +1,9 @@
 import path from 'node:path';
+import { withArchives } from '../archive/archive-assets';
 import { getOrInsert } from '../collections';
 import { guardedAssets, type AssetSource } from '../model/files/assets';
 import type { Repository } from './git';
+import { recentArchive } from './recent-archives';
 
 /**
  * The files that a document links to, as they are in a version of its repository.
@@ -18,7 +20,7 @@ export function assetsInVersion(
   const blobOf = (link: string) => getOrInsert(blobs, link, () => repository.blobOf(version, nameOf(link)));
   const isUntracked = async (link: string): Promise<boolean> =>
     !(await repository.blobOf('', nameOf(link))) && untracked.exists(link);
-  return guardedAssets({
+  const files = guardedAssets({
     folder: path.dirname(file),
     isFile: async (link) => Boolean(await blobOf(link)) || isUntracked(link),
     async read(link) {
@@ -34,6 +36,12 @@ export function assetsInVersion(
         `${version || 'HEAD'}:${nameOf(link)}`,
       );
       return [...new Set([...(names?.split('\0').filter(Boolean) ?? []), ...(await untracked.list(link))])];
+    },
+  });
+  return withArchives(files, {
+    async open(link) {
+      const version = (await blobOf(link)) ?? path.resolve(file, '..', link);
+      return recentArchive(version, () => files.read(link));
     },
   });
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { fileOfLink } from '../archive/names';
 import { UserError } from '../errors';
 import { isRemotePath, RecordingAssets, type AssetSource } from '../model/files/assets';
 import type { Format } from '../model/nodes/format';
@@ -39,6 +40,7 @@ export class Inputs {
     const linked = this.linked.flatMap(({ folder, links }) =>
       [...links]
         .filter((link) => !isRemotePath(link))
+        .flatMap((link) => [link, fileOfLink(link)])
         .flatMap((link) => [link, link.normalize('NFC'), link.normalize('NFD')])
         .map((link) => path.resolve(folder, link.replaceAll('\\', '/'))),
     );

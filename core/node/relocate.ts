@@ -1,9 +1,10 @@
 // Keeps a document's links leading to the same files when it is written, or its nodes are pasted, somewhere else.
 import path from 'node:path';
+import type { ArchiveAssets } from '../archive/archive-assets';
 import { sameBytes } from '../document/bytes';
 import { asString, putMember, sameJson, valueAt, type JsonObject } from '../document/json';
 import { UserError } from '../errors';
-import { isRemotePath, type AssetSource, type WritableAssets } from '../model/files/assets';
+import { isRemotePath, normalPath, type AssetSource, type WritableAssets } from '../model/files/assets';
 import { openFile, presentFile, type OpenFile } from '../model/formats/open';
 import { addFile, copyModel, copyTexture, type ProjectFiles } from '../model/formats/project-copies';
 import { isRelativePath, storedPaths, type StoredText } from '../model/links';
@@ -13,19 +14,26 @@ import { findProject, linkOf, readPrefabFiles, refIn, type Project } from '../mo
 import { linkBetween } from './link-between';
 
 export interface Move {
-  from: AssetSource;
-  to: WritableAssets;
+  from: ArchiveAssets;
+  to: WritableAssets & ArchiveAssets;
   /** A new document's links are absolute only because it was nowhere yet, so they become relative. */
   isFirstSave?: boolean;
   /** The document may have been taken out of its folder, so a link that leads nowhere from there is left alone. */
   mayBeExtracted?: boolean;
 }
 
+type PlaceOf = (link: string) => string | undefined;
+
 /** A document's bytes with its links changed, and nothing else. A world's prefabs may be copied for it. */
 export async function relocate(bytes: Uint8Array, move: Move): Promise<Uint8Array> {
   if (await staysInPlace(move)) return bytes;
   const file = openFile(bytes);
   return withTexts(file, await changesFor(file.format, move)).document.bytes();
+}
+
+/** As `relocate`, as an edit. @param placeOf Gives the new text of a link whose file the caller takes along. */
+export async function relocateFile(file: OpenFile, move: Move, placeOf: PlaceOf): Promise<void> {
+  withTexts(file, await changesFor(file.format, move, placeOf));
 }
 
 /** As `relocate`, in place, for content that is not a file. */
@@ -39,6 +47,7 @@ export async function relocateContent(content: JsonObject, move: Move): Promise<
 const resolve = (folder: string, link: string): string => path.resolve(folder, link.replaceAll('\\', '/'));
 
 async function staysInPlace({ from, to, isFirstSave }: Move): Promise<boolean> {
+  if ((await from.ownArchive?.()) ?? (await to.ownArchive?.())) return false;
   return !isFirstSave && !path.relative(await from.folder(), await to.folder());
 }
 
@@ -59,14 +68,23 @@ async function isLeftAlone({ from, to, mayBeExtracted }: Move, own: string, thei
   return !(await from.exists(own)) && (mayBeExtracted || to.exists(theirs));
 }
 
-async function changesFor(format: Format, move: Move): Promise<StoredText[]> {
+async function changesFor(format: Format, move: Move, placeOf?: PlaceOf): Promise<StoredText[]> {
   const { from, to, isFirstSave } = move;
   const [source, target] = [await from.folder(), await to.folder()];
-  const paths = await mapTexts(storedPaths(format), async (link) => {
+  const [left, joined] = [await from.ownArchive?.(), await to.ownArchive?.()];
+  const staysInArchive = left?.name === joined?.name && !path.relative(source, target);
+  const rebased = async (link: string): Promise<string> => {
     if (!target || isRemotePath(link)) return link;
     if (!isRelativePath(link)) return isFirstSave ? linkBetween(target, link) : link;
     if (!source || !path.relative(source, target) || (await isLeftAlone(move, link))) return link;
     return linkBetween(target, resolve(source, link));
+  };
+  const paths = await mapTexts(storedPaths(format), async (link) => {
+    const placed = placeOf?.(link);
+    if (placed !== undefined) return placed;
+    if (left?.archive.holds(link)) return staysInArchive ? link : rebased(`${left.name}|${normalPath(link)}`);
+    const next = await rebased(link);
+    return joined?.archive.linkBeside(next, target) ?? next;
   });
   if (format.kind === 'scene' || !source || !target) return paths;
   const [old, next] = [await rootOf(from), await rootOf(to)];

@@ -172,7 +172,7 @@ export class Conflicts extends ReviewPage {
       if (await replaceFile(this.file, current, bytes)) return;
       throw new UserError(CHANGED_JUST_NOW);
     }
-    document.replaceAsStep('Resolve Conflicts', bytes);
+    document.replaceAsStep('Resolve Conflicts', { bytes });
     // VS Code must first learn that there is something to save.
     await syncTabs();
     await vscode.workspace.save(this.file);

@@ -1,5 +1,6 @@
 // Tells an editor which of its nodes differ from HEAD, and whether its file is waiting to be merged.
 import * as vscode from 'vscode';
+import { archiveIn } from '../../core/archive/open';
 import { diff } from '../../core/compare/diff/diff';
 import { marksOf } from '../../core/compare/diff/marks';
 import { UserError } from '../../core/errors';
@@ -38,7 +39,15 @@ export async function followGitStatus(view: SceneView, views: Views): Promise<Re
     const blob = await repository.blobOf('HEAD', name);
     if (blob !== head.blob) {
       // A filter that fails leaves no marks, and is not run again at each change.
-      head = { blob, bytes: blob ? await repository.readBlob(blob, name).catch(() => undefined) : undefined };
+      head = {
+        blob,
+        bytes: blob
+          ? await repository
+              .readBlob(blob, name)
+              .then(jsonIn)
+              .catch(() => undefined)
+          : undefined,
+      };
     }
     return { ...status, before: head };
   };
@@ -71,6 +80,8 @@ export async function followGitStatus(view: SceneView, views: Views): Promise<Re
   update.soon();
   return repository;
 }
+
+const jsonIn = async (bytes: Uint8Array): Promise<Uint8Array> => (await archiveIn(bytes))?.scene ?? bytes;
 
 /** A version that cannot be read or compared gives no marks. */
 async function marksSince(before: Committed, view: SceneView, signal: AbortSignal) {

@@ -1,9 +1,10 @@
 // What the commands that add a node share.
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { openStored } from '../../core/archive/open';
 import { UserError } from '../../core/errors';
 import { parseTypedNumber } from '../../core/model/components/fields';
-import { kindByName, openFile } from '../../core/model/formats/open';
+import { kindByName } from '../../core/model/formats/open';
 import { starterFile } from '../../core/model/formats/starters';
 import type { Intent } from '../../core/model/intents';
 import { findNode } from '../../core/model/nodes/find-node';
@@ -47,7 +48,7 @@ export async function addToFile(
         current?.length ? current : starterFile(kindByName(file), path.basename(file)),
         assetsBeside(file),
       ];
-      const opened = await ExpandedFile.open(openFile(bytes), assets);
+      const opened = await ExpandedFile.open(await openStored(bytes), assets);
       const { format } = opened;
       const parent = flags.parent === undefined ? undefined : findNode(format, flags.parent).handle;
       const intents = await intentsFor({ file, format, at, parent, warn: (message) => warnings.add(message) });

@@ -1,8 +1,10 @@
 // What a command or the API may replace, and how it writes.
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { newArchive } from '../../core/archive/archive';
+import { isArchiveName, isZip, mayHoldScene } from '../../core/archive/names';
+import { readStoredVersion } from '../../core/archive/open';
 import { UserError } from '../../core/errors';
-import { readVersion } from '../../core/model/formats/open';
 import type { FormatKind } from '../../core/model/nodes/format';
 import { documentsOf, requireKind, type OutputKind } from '../../core/model/output-kinds';
 import { contentOf, saving } from '../../core/node/atomic-write';
@@ -10,8 +12,10 @@ import { assetsBeside, writableAssetsBeside } from '../../core/node/disk-assets'
 import { Inputs } from '../../core/node/inputs';
 import { updateFile } from '../../core/node/locked-write';
 import { realPathOf } from '../../core/node/real-path';
-import { relocate } from '../../core/node/relocate';
+import { bytesForCopy } from '../../core/node/save-copy';
 import { allowlistAround } from './allowlists';
+
+const ARCHIVE: OutputKind = { name: 'a threepp archive', matches: mayHoldScene };
 
 export interface DocumentWrite {
   /** The file that the document came from, where its links start. */
@@ -41,20 +45,20 @@ export async function writeDocument(
     return updateFile(to, async (current) => {
       const bytes = await make(current);
       await inputs.requireApart(to);
-      return bytes;
+      return !current?.length && isArchiveName(to) && !isZip(bytes) ? newArchive(bytes) : bytes;
     });
   }
   await new Inputs([from]).requireApart(to);
   const bytes = await make();
   await updateFile(to, async (existing) => {
     if (existing?.length) {
-      const format = readVersion(bytes);
+      const format = await readStoredVersion(bytes);
       await inputs.addUsedBy(format, from);
       await inputs.requireApart(to);
-      requireKind(to, existing, replaces(format.kind));
+      requireKind(to, existing, isArchiveName(to) ? ARCHIVE : replaces(format.kind));
     }
     const own = assetsBeside(from, await allowlistAround(from, []));
-    return relocate(bytes, { from: own, to: writableAssetsBeside(to), mayBeExtracted });
+    return bytesForCopy(bytes, path.basename(to), { from: own, to: writableAssetsBeside(to), mayBeExtracted });
   });
 }
 

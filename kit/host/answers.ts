@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { openStored } from '../../core/archive/open';
 import type { JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
-import { openFile } from '../../core/model/formats/open';
 import { requireInstantiable } from '../../core/prefabs/new-instance';
 import type { HostCalls } from '../../protocol/editor';
 import { listAssets } from './asset-list';
@@ -70,7 +70,7 @@ export function answersFor(view: SceneView): Answers {
 
 async function openScene(uri: vscode.Uri): Promise<void> {
   try {
-    openFile(await readWholeFile(uri));
+    await openStored(await readWholeFile(uri));
   } catch (error) {
     if (error instanceof UserError) throw new UserError(`${nameOf(uri)} was not opened. ${error.message}`);
     throw error;

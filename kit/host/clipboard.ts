@@ -9,9 +9,13 @@ import { allowlistFor } from './embedding';
 import type { SceneDocument } from './scene-document';
 import { assetsOf, folderOf, writableAssetsOf } from './workspace-files';
 
-export async function copyNodes({ expanded, uri }: SceneDocument, nodes: Handle[]): Promise<boolean> {
+export async function copyNodes({ expanded, uri, archive, name }: SceneDocument, nodes: Handle[]): Promise<boolean> {
   if (!expanded) return false;
-  const content = { ...expanded.copyOf(nodes), copiedFrom: folderOf(uri)?.toString() };
+  const content = {
+    ...expanded.copyOf(nodes),
+    copiedFrom: folderOf(uri)?.toString(),
+    copiedFromArchive: archive && name,
+  };
   await vscode.env.clipboard.writeText(stringifyExact(content));
   return true;
 }
@@ -28,6 +32,8 @@ export async function copiedNodes(document: SceneDocument, text: string): Promis
     throw new UserError('The clipboard holds no nodes. Copy some in a scene or a world first.');
   const origin = asString(content.copiedFrom);
   if (!origin) return content;
-  const from = assetsOf(vscode.Uri.joinPath(vscode.Uri.parse(origin), document.name), await allowlistFor(document));
+  // Only an archive's name matters, since links may lead into it.
+  const name = asString(content.copiedFromArchive) || 'copied.json';
+  const from = assetsOf(vscode.Uri.joinPath(vscode.Uri.parse(origin), name), await allowlistFor(document));
   return relocateContent(content, { from, to: writableAssetsOf(document.uri) });
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { fileOfLink } from '../../core/archive/names';
 import { getOrInsert } from '../../core/collections';
 import { FilePoller } from './file-poller';
 import { nameOf, resolveStoredLink, watchFolder } from './workspace-files';
@@ -28,7 +29,7 @@ export class LinkWatcher {
   /** A link that ends in a slash is a folder, and changes with any file in it. */
   watch(links: readonly string[]): void {
     for (const link of links) {
-      const uri = resolveStoredLink(link, this.document);
+      const uri = resolveStoredLink(fileOfLink(link), this.document);
       if (!uri) continue;
       getOrInsert(this.links, keyOf(uri), () => new Set()).add(link);
       this.poller?.add(uri);

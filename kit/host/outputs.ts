@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { fileOfLink } from '../../core/archive/names';
 import { UserError } from '../../core/errors';
 import { filesUsedBy } from '../../core/model/used-files';
 import { isSameFile } from '../../core/node/real-path';
@@ -17,7 +18,7 @@ export async function requireApart(
 ): Promise<void> {
   if (!(await exists(target))) return;
   const links = [...alsoRead, ...(format ? await filesUsedBy(format, assetsOf(uri)) : [])];
-  const linked = links.flatMap((link) => resolveStoredLink(link, uri) ?? []);
+  const linked = links.flatMap((link) => resolveStoredLink(fileOfLink(link), uri) ?? []);
   const isTarget = async (input: vscode.Uri): Promise<boolean> =>
     input.scheme === 'file' && target.scheme === 'file'
       ? isSameFile(input.fsPath, target.fsPath)

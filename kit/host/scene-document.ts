@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import type { Archive } from '../../core/archive/archive';
+import { archiveIn, openArchived } from '../../core/archive/open';
 import { sameBytes } from '../../core/document/bytes';
 import { inOneBuffer, invert, type Edit, type Patch } from '../../core/document/edit';
 import { StaleEditError } from '../../core/document/json-document';
@@ -11,6 +13,7 @@ import { entitiesToMeasure } from '../../core/model/measured-entities';
 import type { Format } from '../../core/model/nodes/format';
 import { Library } from '../../core/model/world-format/library';
 import { ExpandedFile } from '../../core/prefabs/expanded-file';
+import { openDocuments } from './archives';
 import { DELAYED_OUTPUTS } from './extension-points';
 import { PrefabSources } from './prefab-sources';
 import { UndoSteps } from './undo-steps';
@@ -20,6 +23,19 @@ import { assetsOf, isReadOnly, nameOf } from './workspace-files';
 export interface Snapshot {
   bytes: Uint8Array;
   handles?: readonly Handle[];
+  /** For a zip: its entries and its scene's text, or why it cannot be read. */
+  unzipped?: { archive: Archive; scene: Uint8Array } | UnreadableError;
+}
+
+/** A file's bytes, ready to be loaded at once. */
+export async function snapshotOf(bytes: Uint8Array): Promise<Snapshot> {
+  try {
+    const archive = await archiveIn(bytes);
+    return { bytes, unzipped: archive && { archive, scene: archive.scene } };
+  } catch (error) {
+    if (error instanceof UnreadableError) return { bytes, unzipped: error };
+    throw error;
+  }
 }
 
 /**
@@ -47,6 +63,8 @@ export class SceneDocument {
   revision = 0;
   readonly prefabs: PrefabSources;
   private current!: ExpandedFile | { problem: UnreadableError; bytes: Uint8Array };
+  /** As it was last loaded. */
+  private unzipped: Snapshot['unzipped'];
   private replacedAt = 0;
   private readonly changed = new vscode.EventEmitter<Patch[] | 'replaced'>();
   private readonly stepped = new vscode.EventEmitter<Step>();
@@ -70,6 +88,7 @@ export class SceneDocument {
       patches.length ? this.announce(patches, false) : this.linksChanged.fire(),
     );
     this.load(snapshot);
+    openDocuments.add(this);
     this.linksChanged.event(() => void this.prepare());
   }
 
@@ -91,6 +110,19 @@ export class SceneDocument {
     return 'problem' in this.current ? this.current.problem : undefined;
   }
 
+  get isZip(): boolean {
+    return this.unzipped !== undefined;
+  }
+
+  get archive(): Archive | undefined {
+    return this.unzipped instanceof UnreadableError ? undefined : this.unzipped?.archive;
+  }
+
+  /** The JSON, without any archive around it. */
+  text(): Uint8Array {
+    return this.file?.document.encoded() ?? this.archive?.scene ?? this.bytes();
+  }
+
   bytes(): Uint8Array {
     return 'problem' in this.current ? this.current.bytes : this.current.stored.document.bytes();
   }
@@ -101,7 +133,9 @@ export class SceneDocument {
   }
 
   snapshot(): Snapshot {
-    return { bytes: this.bytes(), handles: this.file?.format.tree.handles() };
+    const { archive } = this;
+    const unzipped = archive ? { archive, scene: this.text() } : this.unzipped;
+    return { bytes: this.bytes(), handles: this.file?.format.tree.handles(), unzipped };
   }
 
   /** Reads what these intents need of the project's other files. A prefab needs that for every edit. */
@@ -154,9 +188,9 @@ export class SceneDocument {
   }
 
   /** Swaps the whole content, as one undo step. */
-  replaceAsStep(label: string, bytes: Uint8Array): void {
+  replaceAsStep(label: string, { bytes, unzipped }: Snapshot): void {
     const before = this.snapshot();
-    this.replace({ bytes });
+    this.replace({ bytes, unzipped });
     this.recordReplacement(label, before);
   }
 
@@ -171,15 +205,19 @@ export class SceneDocument {
   }
 
   dispose(): void {
+    openDocuments.delete(this);
     this.prefabs.dispose();
     this.changed.dispose();
     this.stepped.dispose();
   }
 
-  private load({ bytes, handles }: Snapshot): void {
+  private load({ bytes, unzipped, ...snapshot }: Snapshot): void {
+    this.unzipped = unzipped;
     try {
+      if (unzipped instanceof UnreadableError) throw unzipped;
       // New content gets new handles, so that an old edit can never land on another node.
-      const [file, known] = [openFile(bytes, handles ?? this.firstFreeHandle), this.current as unknown];
+      const [handles, known] = [snapshot.handles ?? this.firstFreeHandle, this.current as unknown];
+      const file = unzipped ? openArchived(unzipped.archive, unzipped.scene, handles) : openFile(bytes, handles);
       file.format.tree.reserveHandlesBelow(this.firstFreeHandle);
       this.current = new ExpandedFile(file);
       if (known instanceof ExpandedFile) this.current.useSources(known.sources);

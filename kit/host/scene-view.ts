@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { newArchive } from '../../core/archive/archive';
+import { isArchiveName } from '../../core/archive/names';
 import type { Handle } from '../../core/document/record-tree';
 import type { AssetSource } from '../../core/model/files/assets';
 import { serveAssets } from '../../core/model/files/remote-assets';
@@ -20,7 +22,7 @@ import { LinkWatcher } from './link-watcher';
 import { askForTrust, showFailure, showInfo, showNotes } from './messages';
 import { distOf, loadPage } from './page';
 import { withOpenScenes } from './prefab-sources';
-import type { SceneDocument } from './scene-document';
+import { snapshotOf, type SceneDocument } from './scene-document';
 import { scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
 import { assetsOf } from './workspace-files';
@@ -227,10 +229,12 @@ export class SceneView {
     }
   }
 
-  fillEmptyFile(): void {
+  async fillEmptyFile(): Promise<void> {
     const { document } = this;
+    const text = starterFile(kindByName(document.name), document.name);
+    const starter = await snapshotOf(isArchiveName(document.name) ? newArchive(text) : text);
     if (document.unreadable?.kind !== 'empty' || document.isReadOnly) return;
-    document.replaceAsStep('Create Starter Content', starterFile(kindByName(document.name), document.name));
+    document.replaceAsStep('Create Starter Content', starter);
   }
 
   /** Reopens JSON that is no scene as text, unless it is one side of a diff, which has no tab of its own. */

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import type { Position } from '../../core/document/unreadable';
+import { textUriOf } from './archive-text';
+import { openZipAt } from './archives';
 import { sameUri } from './workspace-files';
 
 /** How long VS Code is given to finish replacing a tab. */
@@ -57,5 +59,7 @@ export const hasTextTab = (uri: vscode.Uri): boolean =>
 export async function openAsText(uri: vscode.Uri, viewColumn?: vscode.ViewColumn, position?: Position): Promise<void> {
   const cursor = position && new vscode.Position(position.line - 1, position.column - 1);
   const selection = cursor && new vscode.Range(cursor, cursor);
-  await vscode.commands.executeCommand('vscode.openWith', uri, 'default', { viewColumn, selection, preview: false });
+  const zip = openZipAt(uri);
+  const shown = zip ? textUriOf(zip) : uri;
+  await vscode.commands.executeCommand('vscode.openWith', shown, 'default', { viewColumn, selection, preview: false });
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { isArchiveName } from '../../core/archive/names';
 import { kindByName } from '../../core/model/formats/open';
 import { starterFile } from '../../core/model/formats/starters';
 import type { FormatKind } from '../../core/model/nodes/format';
@@ -10,10 +11,12 @@ export const EDITOR = 'scenewright.editor';
 /** The same editor, offered for any `.json` through Open With. A view type has one priority, so it takes two. */
 export const EDITOR_ON_REQUEST = 'scenewright.editor.anyJson';
 
-/** The names that package.json opens in 3D, and gives a schema in the text editor. */
+/** The JSON files that package.json opens in 3D, and gives a schema in the text editor. */
 export const OWN_NAME = /(^|\.)scene\.json$|\.(world|prefab)\.json$/i;
 
-export const editorFor = (uri: vscode.Uri): string => (OWN_NAME.test(nameOf(uri)) ? EDITOR : EDITOR_ON_REQUEST);
+export const opensIn3D = (name: string): boolean => OWN_NAME.test(name) || isArchiveName(name);
+
+export const editorFor = (uri: vscode.Uri): string => (opensIn3D(nameOf(uri)) ? EDITOR : EDITOR_ON_REQUEST);
 
 export const openWith = (uri: vscode.Uri, options?: vscode.TextDocumentShowOptions, viewType = editorFor(uri)) =>
   vscode.commands.executeCommand('vscode.openWith', uri, viewType, options);

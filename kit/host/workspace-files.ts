@@ -1,19 +1,18 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { Archive } from '../../core/archive/archive';
+import { withArchives, type ArchiveAssets, type OwnArchive } from '../../core/archive/archive-assets';
+import { isArchiveName } from '../../core/archive/names';
 import { requireReadableSize } from '../../core/document/limits';
 import { UserError } from '../../core/errors';
-import {
-  guardedAssets,
-  isAbsolutePath,
-  isRemotePath,
-  type AssetSource,
-  type WritableAssets,
-} from '../../core/model/files/assets';
+import { guardedAssets, isAbsolutePath, isRemotePath, type WritableAssets } from '../../core/model/files/assets';
 import { isRelativePath } from '../../core/model/links';
 import { isAsExpected, writeAtomically } from '../../core/node/atomic-write';
 import { linkBetween } from '../../core/node/link-between';
 import { withLock, writeIfUnchanged } from '../../core/node/locked-write';
 import type { PathAllowlist } from '../../core/node/path-allowlist';
+import { recentArchive } from '../../core/node/recent-archives';
+import { openZipAt } from './archives';
 
 const { fs } = vscode.workspace;
 
@@ -111,25 +110,38 @@ export function resolveLink(link: string, document: vscode.Uri): vscode.Uri | un
 export const resolveStoredLink = (link: string, document: vscode.Uri): vscode.Uri | undefined =>
   isRemotePath(link) ? undefined : resolveLink(link.replaceAll('\\', '/'), document);
 
-export function assetsOf(uri: vscode.Uri, allowlist?: PathAllowlist): AssetSource {
+export function assetsOf(uri: vscode.Uri, allowlist?: PathAllowlist): ArchiveAssets {
   const resolve = (link: string): vscode.Uri => {
-    const file = resolveLink(link, uri);
+    const file = resolveLink(link.replaceAll('\\', '/'), uri);
     if (!file) throw vscode.FileSystemError.FileNotFound(link);
     return file;
   };
-  return guardedAssets({
+  const admit = async (link: string): Promise<void> => {
+    const file = resolve(link);
+    if (file.scheme === 'file') await allowlist?.admit(file.fsPath);
+  };
+  const files = guardedAssets({
     folder: folderOf(uri)?.fsPath,
     isFile: async (link) => Boolean((await fs.stat(resolve(link))).type & vscode.FileType.File),
-    async read(link) {
-      const file = resolve(link);
-      if (file.scheme === 'file') await allowlist?.admit(file.fsPath);
-      return readWholeFile(file);
-    },
+    read: (link) => admit(link).then(() => readWholeFile(resolve(link))),
     list: async (link) => (await fs.readDirectory(resolve(link))).map(([name]) => name),
   });
+  return withArchives(files, { ownArchive: () => ownArchiveAt(uri), open: (link) => archiveAt(resolve(link)), admit });
 }
 
-export function writableAssetsOf(uri: vscode.Uri): WritableAssets {
+async function archiveAt(uri: vscode.Uri): Promise<Archive> {
+  const { size, mtime } = await fs.stat(uri);
+  return recentArchive([uri.toString(), size, mtime].join(), () => readWholeFile(uri));
+}
+
+/** A damaged archive is reported when it is opened. */
+async function ownArchiveAt(uri: vscode.Uri): Promise<OwnArchive | undefined> {
+  const name = nameOf(uri);
+  const archive = openZipAt(uri)?.archive ?? (isArchiveName(name) && (await archiveAt(uri).catch(() => undefined)));
+  return archive ? { name, archive } : undefined;
+}
+
+export function writableAssetsOf(uri: vscode.Uri): WritableAssets & ArchiveAssets {
   return {
     ...assetsOf(uri),
     async write(link, bytes) {
@@ -142,6 +154,11 @@ export function writableAssetsOf(uri: vscode.Uri): WritableAssets {
 
 /** How a document refers to `file`: relatively where it can, so that the two can move together. */
 export function linkTo(file: vscode.Uri, document: vscode.Uri): string {
+  const link = directLinkTo(file, document);
+  return openZipAt(document)?.archive?.linkBeside(link, folderOf(document)?.path ?? '') ?? link;
+}
+
+function directLinkTo(file: vscode.Uri, document: vscode.Uri): string {
   const folder = document.scheme === 'untitled' ? undefined : folderOf(document);
   if (file.scheme !== 'file') return folder ? path.posix.relative(folder.path, file.path) : file.path;
   return folder ? linkBetween(folder.fsPath, file.fsPath) : file.fsPath.split(path.sep).join('/');

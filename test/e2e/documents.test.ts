@@ -1,4 +1,3 @@
-import { zipSync } from 'fflate';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -164,11 +163,6 @@ suite('Files that cannot be opened', () => {
     await workbench.notification('is not a three.js scene or a Bloom world, so it is open as text.').waitFor();
     await workbench.page.locator('.monaco-editor').getByText('"Plaza"').waitFor();
     await becomes(() => workbench.page.locator('.tabs-container .tab').count(), 1);
-  });
-
-  test('a threepp archive is told for what it is', async () => {
-    const { tab } = await opened({ 'yard.tpz': zipSync({ 'scene.json': Buffer.from('{}') }) });
-    await tab.frame.getByText(/threepp.*archive/).waitFor();
   });
 
   test('a file of 3 GB is refused with its size and the limit', async () => {

@@ -85,8 +85,8 @@ suite('importing a damaged model', () => {
   });
 
   test('what is no model is called by its name', async () => {
-    await assertRefused({ 'yard.tpz': 'PK\x03\x04' }, /It is a threepp archive/);
-    await assertRefused({ 'yard.json': 'PK\x03\x04 scene.json' }, /It is a threepp archive/);
+    await assertRefused({ 'yard.tpz': 'PK\x03\x04' }, /archive is damaged or cut off/);
+    await assertRefused({ 'yard.json': 'PK\x03\x04 scene.json' }, /archive is damaged or cut off/);
     await assertRefused({ 'kit.zip': 'PK\x03\x04 kit.obj' }, /It is a zip archive\. Unpack it/);
     await assertRefused({ 'a.glb': 'version https://git-lfs.github.com/spec/v1\n' }, /git lfs pull/);
     await assertRefused({ 'a.blend': 'BLENDER' }, /\.glb, \.gltf, \.obj/);

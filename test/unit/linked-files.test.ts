@@ -1,4 +1,3 @@
-import { zipSync } from 'fflate';
 import assert from 'node:assert/strict';
 import * as THREE from 'three';
 import { EXRExporter } from 'three/addons/exporters/EXRExporter.js';
@@ -133,36 +132,14 @@ suite('what comes from a threepp archive or an asset pack', () => {
     );
   });
 
-  test('an archive is told from JSON by its content, with what to do', () => {
-    const archive = zipSync({ 'scene.json': Buffer.from(pretty(unzipped)), [url]: bin });
-    const cases = [
-      [archive, /threepp archive \(\.tpz\).*Unzip it into a folder and open the scene\.json/],
-      [archive.subarray(0, 60), /zip archive.*damaged or cut off/],
-      [zipSync({ 'notes.txt': bin }), /zip archive, not JSON/],
-    ];
-    for (const [bytes, message] of cases)
-      assert.throws(() => open(bytes), { kind: 'broken', position: undefined, message });
-  });
-
-  test('a model inside an archive and a pack stub are boxes, say what they are, and are kept', async () => {
-    const cases = [
-      [
-        { threeppAsset: { path: 'yard.tpz|assets/0_fox.glb' } },
-        /"It" uses assets\/0_fox\.glb, a model inside the threepp archive yard\.tpz/,
-      ],
-      [
-        { userData: { packStub: true, packRef: { pack: 'kit', item: 'door' } } },
-        /"It" is a pack stub: it stands for "door" of the asset pack "kit"/,
-      ],
-    ];
-    for (const [keys, message] of cases) {
-      const value = scene([group('It', [], keys)]);
-      const [file, picture] = [open(value), await build(value)];
-      const problems = await check(file);
-      assert.deepEqual([problems.map(({ severity }) => severity), picture.graph.linkedPaths()], [['warning'], []]);
-      assert.match(problems[0].message, message);
-      assert.equal(picture.meshes('It')[0].geometry.type, 'BoxGeometry');
-      assert.equal(savedText(file), pretty(value));
-    }
+  test('a pack stub is a box, says what it is, and is kept', async () => {
+    const keys = { userData: { packStub: true, packRef: { pack: 'kit', item: 'door' } } };
+    const value = scene([group('It', [], keys)]);
+    const [file, picture] = [open(value), await build(value)];
+    const problems = await check(file);
+    assert.deepEqual([problems.map(({ severity }) => severity), picture.graph.linkedPaths()], [['warning'], []]);
+    assert.match(problems[0].message, /"It" is a pack stub: it stands for "door" of the asset pack "kit"/);
+    assert.equal(picture.meshes('It')[0].geometry.type, 'BoxGeometry');
+    assert.equal(savedText(file), pretty(value));
   });
 });

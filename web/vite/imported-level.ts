@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { openStored } from '../../core/archive/open';
 import { UserError } from '../../core/errors';
 import { entriesOf } from '../../core/model/components/component';
 import { nodesWithUserData } from '../../core/model/components/context';
 import { script } from '../../core/model/components/script';
 import { RecordingAssets } from '../../core/model/files/assets';
-import { openFile, stemOfDocument } from '../../core/model/formats/open';
+import { stemOfDocument } from '../../core/model/formats/open';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { hashOf } from '../../core/node/hash';
 import { buildLevel, type BuiltLevel } from '../../core/node/level/build-level';
@@ -71,7 +72,7 @@ export class ImportedLevel {
     const missing = named.find((each) => !existsSync(fromRoot(each)));
     if (missing) throw new UserError(`The options of scenewright/vite name ${missing}, which was not found.`);
 
-    const { format } = openFile(await readBytes(file));
+    const { format } = await openStored(await readBytes(file));
     const allowlist = await allowlistAround(file, ['.', ...allow, ...named].map(fromRoot));
     const disk = assetsBeside(file, allowlist);
     // A script that lists folders would otherwise take each build into the next.

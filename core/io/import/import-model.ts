@@ -71,17 +71,12 @@ function formatOf(name: string, bytes: Uint8Array): (typeof MODEL_EXTENSIONS)[nu
   if (start.startsWith('version https://git-lfs')) {
     throw new UserError('It is a Git LFS pointer. Run "git lfs pull" to get the real file.');
   }
-  if (start.startsWith('PK\x03\x04')) {
-    // A zip file ends with the list of its entries.
-    const isThreepp = /\.tpz$/i.test(name) || fromUtf8(bytes.subarray(-0x100000)).includes('scene.json');
-    throw new UserError(
-      isThreepp
-        ? 'It is a threepp archive (.tpz): a zip of a scene with its buffers and images. Open it in threepp and save it as .json.'
-        : 'It is a zip archive. Unpack it, and import the model inside.',
-    );
-  }
+  if (start.startsWith('PK\x03\x04'))
+    throw new UserError('It is a zip archive. Unpack it, and import the model inside.');
   // A .vrm is a GLB too.
   if (start.startsWith('glTF')) return 'glb';
+  // The caller has unzipped it.
+  if (/\.tpz$/i.test(name)) return 'json';
   const extension = MODEL_EXTENSIONS.find((each) => name.toLowerCase().endsWith(`.${each}`));
   if (!extension) throw new UserError(`Only these kinds of file can be: .${MODEL_EXTENSIONS.join(', .')}.`);
   return extension;

@@ -22,7 +22,7 @@ import { nodesIn, type RawDocument } from './tables';
 
 /** Works on the JSON itself, so that types and keys which three.js does not know come along. */
 export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
-  const { assets, path, bytes, warn } = model;
+  const { assets, path, bytes, warn, embeds } = model;
   const stored = objectDocumentOf(asObject(parseFile(bytes).value));
   requireNodeDepth([asObject(stored.object)], childNodesOf);
   const beside = { ...assets, read: (link: string) => assets.read(joinPath(folderOf(path), link)) };
@@ -48,7 +48,7 @@ export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
     const problem = instanceProblem(node);
     if (problem) throw new UserError(`"${asString(node.name ?? node.type)}" ${problem}`);
     const model = asString(asObject(node.threeppAsset).path);
-    if (model)
+    if (model && !embeds?.(model))
       warn(`It links to ${model}. The link is kept as written, and starts at the folder of the scene that it joins.`);
     if (node.type !== 'Scene') continue;
     if (node.background !== undefined || node.environment || node.fog)

@@ -30,6 +30,8 @@ export interface ConvertServices {
   progress: (message: string) => void;
   /** `link` if the model is read to draw a link to it, and not to be embedded. */
   purpose?: 'link';
+  /** Whether the caller goes on to embed the model of a scene's link. */
+  embeds?: (link: string) => boolean;
 }
 
 /** The model being imported. */

@@ -2,6 +2,7 @@ import { getOrInsert } from '../../collections';
 import { decodeFile } from '../../document/encoding';
 import { formatPath } from '../../document/json';
 import { locatePaths } from '../../document/locate';
+import { messageOf } from '../../errors';
 import { entriesOf } from '../components/component';
 import { nodesWithUserData } from '../components/context';
 import { script } from '../components/script';
@@ -132,10 +133,17 @@ async function missingFiles(format: Format, assets: AssetSource): Promise<Diagno
     urls.has(path) ? (await locateUrl(assets, path)) !== undefined : assets.exists(path);
   const paths = [...new Set(links.map(({ path }) => path))];
   const found = new Map(await Promise.all(paths.map(async (path) => [path, await exists(path)] as const)));
+  // An entry may be missing because its archive is damaged, which only a read tells.
+  const inArchives = paths.filter((path) => !found.get(path) && path.includes('|'));
+  const whyUnread = async (path: string): Promise<string> =>
+    (await assets.exists(path.split('|')[0]!)) ? assets.read(path).then(() => '', messageOf) : '';
+  const reasons = new Map(await Promise.all(inArchives.map(async (path) => [path, await whyUnread(path)] as const)));
   return links
     .filter(({ path }) => !found.get(path))
     .map(({ link: { record, path, file, meanwhile } }) => {
       const owner = format.isNode(record) ? `"${labelOf(format, record)}"` : `The ${format.kind}`;
+      if (reasons.get(file))
+        return warningAt(record, path, `${owner} uses ${file}. ${reasons.get(file)} ${meanwhile}.`);
       const [problem, remedy] = isRemotePath(file)
         ? ['is on the network', 'Use a local copy']
         : ['was not found', 'Restore the file or correct the path'];

@@ -92,6 +92,11 @@ export function normalPath(path: string): string {
   return steps.join('/');
 }
 
+/** Whether a path could reach outside the folder that it starts in, on any system. */
+export const leavesFolder = (path: string): boolean =>
+  [path, normalPath(path)].some((spelling) => /^([\\/]|[a-z][a-z\d+.-]*:)|\0/i.test(spelling)) ||
+  path.split(/[\\/]/).some((step) => /^\.\.[. ]*$/.test(step));
+
 /** The file that a relative URL means. A browser decodes `%20` and drops `?v=2`, and other programs do neither. */
 export async function locateUrl(assets: AssetSource, url: string, folder = ''): Promise<string | undefined> {
   const bare = url.replace(/[?#].*/s, '');

@@ -16,10 +16,10 @@ export interface OpenFile {
   format: Format;
 }
 
-type Handles = readonly Handle[] | Handle;
+export type Handles = readonly Handle[] | Handle;
 
-/** @throws UnreadableError */
-export function openFile(bytes: Uint8Array, handles?: Handles): OpenFile {
+/** @param container As for `JsonDocument`. @throws UnreadableError */
+export function openFile(bytes: Uint8Array, handles?: Handles, container?: (text: Uint8Array) => Uint8Array): OpenFile {
   const parsed = parseFile(bytes);
   const format = presentFile(parsed.value, handles);
   const requireKnownFormat = (): void => {
@@ -28,7 +28,7 @@ export function openFile(bytes: Uint8Array, handles?: Handles): OpenFile {
       `The file would no longer be recognized as a ${format.kind}, so it was left as it is. Add the keys that its Problems name first.`,
     );
   };
-  return { format, document: new JsonDocument(parsed, format.tree, format.spellNumber, requireKnownFormat) };
+  return { format, document: new JsonDocument(parsed, format.tree, format.spellNumber, requireKnownFormat, container) };
 }
 
 /** The nodes alone, for a view or a player. */
@@ -50,7 +50,7 @@ export const SCENE_NAME = /(^|[./\\])scene\.json$/i;
 export const DOCUMENT_KEYS = ['"uuid"', '"schemaVersion"', '"modelRef"'];
 
 /** `yard` for `yard.scene.json`, `yard.json` and `yard.scene`. */
-export const stemOfDocument = (name: string): string => name.replace(/(\.(scene|world|prefab))?(\.json)?$/i, '');
+export const stemOfDocument = (name: string): string => name.replace(/(\.(scene|world|prefab))?(\.json|\.tpz)?$/i, '');
 
 /** The kind that a file's name promises, for a file that has no content yet. */
 export function kindByName(name: string): FormatKind {

@@ -21,8 +21,5 @@ export function attributesOf({ data }: JsonObject): { attribute: JsonObject; pat
 export const linkedAttributes = (geometry: JsonObject) =>
   attributesOf(geometry).filter(({ attribute }) => typeof attribute.url === 'string' && !attribute.array);
 
-/** threepp names a model inside an archive as `archive|entry`. */
-export const isArchivedPath = (path: string): boolean => path.includes('|');
-
 /** An empty group that the program which placed it fills from an asset pack. */
 export const isPackStub = (node: JsonObject): boolean => (asObject(node.userData).packStub ?? node.packStub) === true;

@@ -3,7 +3,7 @@ import type { JsonRecord } from '../../document/record-tree';
 import { errorAt, labelOf, nodesUnder, warningAt, type Diagnostic, type FileLink } from '../nodes/format';
 import { idDiagnostics } from '../nodes/ids';
 import { hasKeyedTracks, isLegacyFile } from './entries';
-import { isArchivedPath, isPackStub, linkedAttributes } from './external-content';
+import { isPackStub, linkedAttributes } from './external-content';
 import { instanceProblem, oversizedGeometries } from './geometry-limits';
 import { problemInFaces } from './packed-faces';
 import type { SceneFormat } from './scene-format';
@@ -70,9 +70,7 @@ export function sceneLinks(format: SceneFormat): FileLink[] {
   });
   const models = nodesUnder(format).flatMap((record) => {
     const file = asString(asObject(record.value.threeppAsset).path);
-    return file && !isArchivedPath(file)
-      ? [{ record, path: ['threeppAsset', 'path'], file, meanwhile: 'It is shown as a box' }]
-      : [];
+    return file ? [{ record, path: ['threeppAsset', 'path'], file, meanwhile: 'It is shown as a box' }] : [];
   });
   return [...images, ...buffers, ...models];
 }
@@ -80,12 +78,6 @@ export function sceneLinks(format: SceneFormat): FileLink[] {
 function contentElsewhere(record: JsonRecord, quoted: (node: JsonRecord) => string): Diagnostic[] {
   const { value } = record;
   const kept = 'It is shown as a box, and the reference is kept when you save.';
-  const model = asString(asObject(value.threeppAsset).path);
-  if (isArchivedPath(model)) {
-    const [archive, entry] = model.split('|');
-    const message = `${quoted(record)} uses ${entry}, a model inside the threepp archive ${archive}. ${kept} Unzip the archive and link the model's own file.`;
-    return [warningAt(record, ['threeppAsset', 'path'], message)];
-  }
   if (!isPackStub(value)) return [];
   const { pack, item } = asObject(asObject(value.userData).packRef);
   const source =

@@ -1,5 +1,6 @@
 // The caller's side of building a level. The work is done on the converter's thread.
 import path from 'node:path';
+import { fileOfLink } from '../../archive/names';
 import { UserError } from '../../errors';
 import type { LevelSettings } from '../../io/level-steps';
 import type { Provenance } from '../../model/credits/provenance';
@@ -47,7 +48,7 @@ export async function buildLevel(format: Format, file: string, options: LevelOpt
   const inputs = new Set([path.resolve(file)]);
   async function read(link: string): Promise<Uint8Array> {
     const bytes = await assets.read(link);
-    if (!isRemotePath(link)) inputs.add(path.resolve(file, '..', link.replaceAll('\\', '/')));
+    if (!isRemotePath(link)) inputs.add(path.resolve(file, '..', fileOfLink(link).replaceAll('\\', '/')));
     return bytes;
   }
   const noted: AssetSource = {

@@ -19,7 +19,7 @@ import { instanceMarkOf, OVERRIDDEN, PART, PLACE } from '../../model/nodes/insta
 import { readRender } from '../../model/render';
 import { isLegacyFile, modernNode, modernType } from '../../model/scene-format/entries';
 import { instanceProblem } from '../../model/scene-format/geometry-limits';
-import { isArchivedPath, isPackStub } from '../../model/scene-format/external-content';
+import { isPackStub } from '../../model/scene-format/external-content';
 import type { SceneFormat } from '../../model/scene-format/scene-format';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
 import { ModelLibrary } from '../models/model-library';
@@ -176,11 +176,6 @@ export class SceneBuilder implements Builder {
   }
 
   private linkedModel(node: Node, path: string, overrides: Json | undefined): Object3D {
-    if (isArchivedPath(path))
-      return asMissingShape(
-        placeholderBox(),
-        `${path} is inside an archive. Unzip that and link the model's own file.`,
-      );
     const model = this.models.copyOf(path, node);
     if (!model) return asMissingShape(placeholderBox(), this.models.whyMissing(path, node));
     const skipped = applyOverrides(model, overrides);

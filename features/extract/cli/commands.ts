@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { openFile, type OpenFile } from '../../../core/model/formats/open';
+import { openStored } from '../../../core/archive/open';
+import type { OpenFile } from '../../../core/model/formats/open';
 import { assetsBeside, writableAssetsBeside } from '../../../core/node/disk-assets';
 import { allowlistAround, explainRefusal } from '../../../kit/cli/allowlists';
 import {
@@ -30,7 +31,7 @@ async function carryOut(file: string, plan: (opened: OpenFile) => Promise<Transf
   let transfer = newTransfer();
   await writeDocument({ from: file }, (current) =>
     about(file, async () => {
-      const opened = openFile(current ?? (await readBytes(file)));
+      const opened = await openStored(current ?? (await readBytes(file)));
       applyTransfer(opened, '', (transfer = await plan(opened)));
       return opened.document.bytes();
     }),

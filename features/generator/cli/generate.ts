@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { openStored } from '../../../core/archive/open';
 import { UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
-import { openFile } from '../../../core/model/formats/open';
 import type { Intent } from '../../../core/model/intents';
 import { labelOf, nodeFor, type Format, type Node } from '../../../core/model/nodes/format';
 import { isPart } from '../../../core/model/nodes/instances';
@@ -48,7 +48,7 @@ Runs the scene's generators, and stores what they make. If one fails, nothing is
     const settings = { scriptTimeout, wheelFolder: values.wheels && path.resolve(values.wheels) };
 
     const generated = async (current?: Uint8Array): Promise<Uint8Array> => {
-      const opened = await ExpandedFile.open(openFile(current ?? (await readBytes(file))), assetsBeside(file));
+      const opened = await ExpandedFile.open(await openStored(current ?? (await readBytes(file))), assetsBeside(file));
       // A prefab's generators run in its own file.
       const nodes = generatorsIn(opened.format).filter(({ value }) => !isPart(value));
       if (!nodes.length) throw new UserError('It has no generator. Add one to the scene or a group in the editor.');

@@ -9,7 +9,7 @@ import { openWith } from '../../../kit/host/untitled';
 import type { Views } from '../../../kit/host/views';
 import { nameOf } from '../../../kit/host/workspace-files';
 import '../messages';
-import { mayLinkTo, openDocument } from '../node/documents';
+import { DOCUMENT_EXTENSIONS, mayLinkTo, openDocument } from '../node/documents';
 import { filesMentioning, usersOf } from '../node/usages';
 import { HostWorkspace } from './workspace';
 
@@ -45,11 +45,11 @@ async function usagesOf(views: Views, used: vscode.Uri, signal?: AbortSignal): P
 
   const open = new Map(workspace.documents.map((document) => [workspace.pathOf(document), document]));
   const isWanted = mayLinkTo([used.fsPath]);
-  for (const file of new Set([...(await workspace.find(['json'])), ...open.keys()])) {
+  for (const file of new Set([...(await workspace.find(DOCUMENT_EXTENSIONS)), ...open.keys()])) {
     signal?.throwIfAborted();
     const document = open.get(file);
     try {
-      const opened = document?.file ?? openDocument(file, await workspace.read(file), isWanted);
+      const opened = document?.file ?? (await openDocument(file, await workspace.read(file), isWanted));
       await addDocument(document?.uri ?? workspace.uriOf(file), file, opened?.format);
     } catch (error) {
       unread.push(`${workspace.show(file)} was not searched. ${messageOf(error)}`);

@@ -1,11 +1,16 @@
-// Finds the scenes, worlds and prefabs among a workspace's JSON files.
+// Finds the scenes, worlds and prefabs among a workspace's JSON files and archives.
 import path from 'node:path';
+import { isArchiveName } from '../../../core/archive/names';
+import { archiveIn, openArchived } from '../../../core/archive/open';
 import { decodeFile } from '../../../core/document/encoding';
 import { UnreadableError } from '../../../core/document/unreadable';
 import { messageOf, UserError } from '../../../core/errors';
 import { DOCUMENT_KEYS, kindByName, openFile, SCENE_NAME, type OpenFile } from '../../../core/model/formats/open';
 
-export const hasDocumentName = (file: string): boolean => SCENE_NAME.test(file) || kindByName(file) !== 'scene';
+export const DOCUMENT_EXTENSIONS = ['json', 'tpz'];
+
+export const hasDocumentName = (file: string): boolean =>
+  SCENE_NAME.test(file) || isArchiveName(file) || kindByName(file) !== 'scene';
 
 /**
  * Parsing every document of a large project would take seconds, and a link to a file must hold a part of its name.
@@ -30,17 +35,19 @@ const INDIRECT_USE = /"prefabRef"\s*:\s*"|\.py"/;
  * @returns Nothing for another program's JSON, or for a document that cannot use what is wanted.
  * @throws UserError for what seems to be a wanted document, and cannot be read.
  */
-export function openDocument(
+export async function openDocument(
   file: string,
   bytes: Uint8Array,
   isWanted: (text: string) => boolean = () => true,
-): OpenFile | undefined {
+): Promise<OpenFile | undefined> {
   let matters = hasDocumentName(file);
   try {
-    const { text } = decodeFile(bytes);
+    const archive = await archiveIn(bytes);
+    const { text } = decodeFile(archive?.scene ?? bytes);
     const isNamed = isWanted(text);
     matters = isNamed && (matters || DOCUMENT_KEYS.some((key) => text.includes(key)));
-    return isNamed || INDIRECT_USE.test(text) ? openFile(bytes) : undefined;
+    if (!isNamed && !INDIRECT_USE.test(text)) return undefined;
+    return archive ? openArchived(archive) : openFile(bytes);
   } catch (error) {
     const { kind, position } = error instanceof UnreadableError ? error : { kind: 'broken', position: undefined };
     if (!matters || kind === 'foreign' || kind === 'empty') return undefined;

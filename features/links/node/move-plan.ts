@@ -9,7 +9,7 @@ import type { OpenFile } from '../../../core/model/formats/open';
 import type { StoredText } from '../../../core/model/links';
 import { labelOf, type Format } from '../../../core/model/nodes/format';
 import { findProject, PROJECT_FILE } from '../../../core/model/world-format/project';
-import { hasDocumentName, mayLinkTo, openDocument } from './documents';
+import { DOCUMENT_EXTENSIONS, hasDocumentName, mayLinkTo, openDocument } from './documents';
 import {
   assetsBesideIn,
   cachedRealPaths,
@@ -131,7 +131,7 @@ export class MovePlan {
     return this.attempt(file, async () => {
       if (isProjectFile(file) && isProjectFile(this.moves.apply(file)))
         return projectFileAfter(this.moves, file, bytes, this.before);
-      const opened = openDocument(file, bytes, isWanted);
+      const opened = await openDocument(file, bytes, isWanted);
       if (opened) setLinks(opened, '', await this.changesFor(opened.format, file));
       return opened?.document.bytes();
     });
@@ -167,10 +167,10 @@ export class MovePlan {
       : path.resolve(start, path.relative(await this.realOf(start), moved));
   }
 
-  /** The JSON files. Of several ways to one through symbolic links, the direct one counts. */
+  /** The JSON files and archives. Of several ways to one through symbolic links, the direct one counts. */
   private async findOnce(): Promise<string[]> {
     const found = new Map<string, string>();
-    for (const file of await this.workspace.find(['json'])) {
+    for (const file of await this.workspace.find(DOCUMENT_EXTENSIONS)) {
       const real = await this.realOf(file);
       if (!found.has(real) || real === file) found.set(real, file);
     }

@@ -1,5 +1,6 @@
 // The links that a document stores, with the files that they lead to.
 import path from 'node:path';
+import { archiveOf } from '../../../core/archive/open';
 import { asString } from '../../../core/document/json';
 import { assetKindOf } from '../../../core/model/files/asset-kinds';
 import { isAbsolutePath, isRemotePath, locateUrl, type FileAccess } from '../../../core/model/files/assets';
@@ -24,19 +25,20 @@ const [QUERY, ENTRY] = [/[?#].*/s, /\|.*/s];
 /** In an order that depends on the document alone. @param file Where the document is. */
 export async function linksOf(format: Format, file: string, files: FileAccess): Promise<StoredLink[]> {
   const assets = assetsBesideIn(files, file);
-  const folder = path.dirname(file);
+  const [folder, archive] = [path.dirname(file), archiveOf(format)];
   const refs = format.kind === 'scene' ? [] : format.links().flatMap(placesOf);
   const root = refs.length ? resolveLink(folder, (await findProject(assets)).root) : folder;
 
   async function linkFor(stored: StoredText, start: string): Promise<StoredLink> {
     const { text, record } = stored;
     // A table entry links by URL, and a node by path.
-    const isUrl = record.kind === 'entry';
-    const link = isUrl ? ((await locateUrl(assets, text)) ?? text) : text.replace(ENTRY, '');
+    const isUrl = record.kind === 'entry' && (!ENTRY.test(text) || (await assets.exists(text)));
+    const link = (isUrl ? await locateUrl(assets, text) : undefined) ?? text.replace(ENTRY, '');
     const isEncoded = isUrl && link !== text.replace(QUERY, '') && link !== text;
     const ending = (isUrl ? QUERY.exec(QUERY.test(link) ? '' : text) : ENTRY.exec(text))?.[0] ?? '';
     const textFor = (target: string, from: string): string => {
-      const next = isAbsolutePath(link) ? target.split(path.sep).join('/') : linkBetween(from, target);
+      const direct = isAbsolutePath(link) ? target.split(path.sep).join('/') : linkBetween(from, target);
+      const next = archive?.linkBeside(direct, from) ?? direct;
       // A browser would cut a name at these.
       const encodes = isEncoded || (isUrl && /[?#%]/.test(next));
       return (encodes ? encodeURI(next).replace(/[?#]/g, encodeURIComponent) : next) + ending;
@@ -44,8 +46,9 @@ export async function linksOf(format: Format, file: string, files: FileAccess): 
     return { ...stored, target: resolveLink(start, link), start, textFor };
   }
 
+  // An archive's entries go wherever it does.
   const linksFrom = (start: string, texts: StoredText[]) =>
-    texts.filter(({ text }) => !isRemotePath(text)).map((stored) => linkFor(stored, start));
+    texts.filter(({ text }) => !isRemotePath(text) && !archive?.holds(text)).map((stored) => linkFor(stored, start));
   return Promise.all([...linksFrom(folder, storedPaths(format)), ...linksFrom(root, refs)]);
 }
 

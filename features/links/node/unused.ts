@@ -7,7 +7,7 @@ import { ASSET_EXTENSIONS, assetKindOf, extensionOf, fileNameOf } from '../../..
 import { kindByName } from '../../../core/model/formats/open';
 import { storedPaths } from '../../../core/model/links';
 import type { Format } from '../../../core/model/nodes/format';
-import { hasDocumentName, openDocument } from './documents';
+import { DOCUMENT_EXTENSIONS, hasDocumentName, openDocument } from './documents';
 import { cachedRealPaths, isFileIn, type Workspace } from './files';
 import { inlineMentionsIn, mentionsIn, textIn, unescapedName } from './mentions';
 import { filesNamedBy } from './usages';
@@ -78,7 +78,7 @@ export async function unusedAssets(
       if (!mayUse) return new Uint8Array();
       throw new UserError(`${workspace.show(file)} cannot be read, so what it uses is not known. ${messageOf(error)}`);
     });
-    const format = extensionOf(file) === 'json' && formatIn(file, bytes);
+    const format = DOCUMENT_EXTENSIONS.includes(extensionOf(file)) && (await formatIn(file, bytes));
     await (format ? addDocument(file, format) : addText(file, textIn(bytes)));
   }
   const unused: string[] = [];
@@ -88,9 +88,9 @@ export async function unusedAssets(
 }
 
 /** Nothing for a broken document too, which is then searched as text. */
-function formatIn(file: string, bytes: Uint8Array): Format | undefined {
+async function formatIn(file: string, bytes: Uint8Array): Promise<Format | undefined> {
   try {
-    return openDocument(file, bytes)?.format;
+    return (await openDocument(file, bytes))?.format;
   } catch {
     return undefined;
   }

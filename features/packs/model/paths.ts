@@ -1,14 +1,11 @@
-import { joinPath, normalPath } from '../../../core/model/files/assets';
+import { joinPath, leavesFolder, normalPath } from '../../../core/model/files/assets';
+
+export { leavesFolder };
 
 /** The prefix of an asset path that names a pack's file by its ref. Reading one never downloads. */
 export const PACKS_FOLDER = '(packs)/';
 
 export const isWebAddress = (path: string): boolean => /^https?:\/\/[^\s/]/i.test(path) && URL.canParse(path);
-
-/** Whether a path could reach outside the folder that it starts in, on any system. */
-export const leavesFolder = (path: string): boolean =>
-  [path, normalPath(path)].some((spelling) => /^([\\/]|[a-z][a-z\d+.-]*:)|\0/i.test(spelling)) ||
-  path.split(/[\\/]/).some((step) => /^\.\.[. ]*$/.test(step));
 
 /** A URL as it is, and a path from `folder`. Nothing for a path that is empty or leaves that folder. */
 export function within(folder: string, path: string): string | undefined {

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { openStored } from '../../../core/archive/open';
 import { asString } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
-import { openFile } from '../../../core/model/formats/open';
 import { labelOf, nodeFor, type Format, type Node } from '../../../core/model/nodes/format';
 import { ExpandedFile } from '../../../core/prefabs/expanded-file';
 import { showNotes } from '../../../kit/host/messages';
@@ -146,7 +146,9 @@ export class ScriptTabs {
     const scene = vscode.Uri.parse(place.scene);
     const document = this.scenes.find(scene);
     const bytes = document || scene.scheme === 'untitled' ? undefined : await readIfPresent(scene);
-    const format = bytes ? (await ExpandedFile.open(openFile(bytes), assetsOf(scene))).format : document?.format;
+    const format = bytes
+      ? (await ExpandedFile.open(await openStored(bytes), assetsOf(scene))).format
+      : document?.format;
     const node = format && new NodeAddresses(format).find(place.address);
     if (!node) throw vscode.FileSystemError.FileNotFound(uri);
     const binding = this.bindings.get(uri.toString()) ?? {

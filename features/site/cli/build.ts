@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { openStored } from '../../../core/archive/open';
 import { UserError } from '../../../core/errors';
-import { openFile } from '../../../core/model/formats/open';
 import { assetsBeside } from '../../../core/node/disk-assets';
 import { linkBetween } from '../../../core/node/link-between';
 import { allowlistAround, explainRefusal } from '../../../kit/cli/allowlists';
@@ -73,7 +73,7 @@ becomes index.html, and each other NAME.html. They share their files.
     for (const file of files) {
       const linkTo = (target: string): string => linkBetween(path.resolve(file, '..'), path.resolve(target)) || '.';
       const level = await about(file, async () => {
-        const { format } = openFile(await readBytes(file));
+        const { format } = await openStored(await readBytes(file));
         const allowlist = await allowlistAround(file, [...allow, ...named]);
         const work = buildSiteLevel(format, file, {
           dist: DIST,

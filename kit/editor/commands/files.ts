@@ -41,7 +41,6 @@ export async function useFile(editor: Editor, link: string, spot?: Spot): Promis
   if (extensionOf(link) === 'json' && !isDropped(link)) return call('openScene', link);
   const handler = FILE_HANDLERS.all.find((each) => each.accepts(editor, link, spot));
   if (handler) return handler.use(editor, link, spot);
-  // The importer has its own message for threepp's .tpz archives.
   if (kind === 'model' || /^(json|tpz)$/.test(extensionOf(link))) return importModel(editor, link, spot);
   if (kind === 'image') return assignTexture(editor, targetsOf(editor, spot), link);
   if (kind !== 'panorama')
@@ -111,7 +110,7 @@ const withFile =
 const { model, image, panorama } = ASSET_EXTENSIONS;
 
 export const FILE_COMMANDS = {
-  importModel: withFile('Import Model', 'Models', MODEL_EXTENSIONS, importModel),
+  importModel: withFile('Import Model', 'Models', [...MODEL_EXTENSIONS, 'tpz'], importModel),
   linkModel: withFile('Link Model', 'Models', [...model, 'json'], linkModel),
   addPrefab: withFile('Add Prefab', 'Scenes', ['json'], addPrefab),
   setEnvironment: withFile('Set Environment', 'Panoramas', [...panorama, ...image], assignEnvironment),

@@ -7,21 +7,20 @@ import { presentFile } from '../../../model/formats/open';
 import { LEAVES_FIRST, NewUuids } from '../../../model/scene-format/new-uuids';
 import { splitTrackName } from '../../../model/scene-format/track-names';
 import { objectsUnder } from '../../../scene/models/contents';
-import { missingShapeOf } from '../../../scene/objects/builder';
-import { isArchivedPath } from '../../../model/scene-format/external-content';
 import { nodesIn } from '../../import/tables';
 import { loadForExport } from '../export-glb';
 import { objectsToJson } from '../objects-to-json';
-import { titleOf, type Bake } from './bake';
+import type { Bake } from './bake';
 
 /** Where a part's userData keeps the components that it came with. */
 const INACTIVE = 'inactiveComponents';
 
 const linkOf = ({ threeppAsset }: JsonObject): string => asString(asObject(threeppAsset).path);
 
-export async function bakeModels(bake: Bake): Promise<void> {
+/** @param only The nodes whose links are replaced, if not all. */
+export async function bakeModels(bake: Bake, only?: JsonObject[]): Promise<void> {
   const nodes = nodesIn(asObject(bake.file.object));
-  const holders = nodes.filter(linkOf);
+  const holders = only ?? nodes.filter(linkOf);
   if (!holders.length) return;
   // A scene of the links alone draws each model as the editor does, with its overrides and its credits.
   const children = holders.map(({ uuid, name, userData, threeppAsset }) => {
@@ -34,7 +33,6 @@ export async function bakeModels(bake: Bake): Promise<void> {
   const models = format.childrenOf(format.root).map(({ handle }, i) => {
     const [holder, object] = [holders[i]!, graph.objectOf(handle)!];
     const model = object.children[0]!.children[0]!;
-    if (isArchivedPath(linkOf(holder))) bake.warn(`A box stands in for "${titleOf(holder)}". ${missingShapeOf(model)}`);
     if (Object.keys(object.userData).length) holder.userData = object.userData;
     nameApart(model, names);
     for (const part of objectsUnder(model)) {
