@@ -1,6 +1,7 @@
 // The way from a text tab into the editor. VS Code chooses an editor by the name alone, so a scene that was exported or
 // saved as `level.json` opens as text.
 import * as vscode from 'vscode';
+import { isArchiveText } from '../kit/host/archive-text';
 import { setContext } from '../kit/host/commands';
 import { plain, showInfo } from '../kit/host/messages';
 import { closeCleanTabs, editorTabsOf, textTabsOf } from '../kit/host/text-view';
@@ -61,7 +62,7 @@ export function offerOpenIn3D(views: Views): vscode.Disposable {
 }
 
 function holdsScene(document: vscode.TextDocument): boolean {
-  if (document.isUntitled || !/\.json$/i.test(document.uri.path)) return false;
+  if (document.isUntitled || isArchiveText(document.uri) || !/\.json$/i.test(document.uri.path)) return false;
   return SCENE_SIGNATURE.test(
     document.getText(new vscode.Range(new vscode.Position(0, 0), document.positionAt(HEAD_LENGTH))),
   );

@@ -12,6 +12,8 @@ const CLOSED = 'The archive is not open. Open it, and choose Open as Text.';
 const changed = new vscode.EventEmitter<vscode.Uri>();
 const followed = new WeakSet<ArchiveDocument>();
 
+export const isArchiveText = ({ scheme }: vscode.Uri): boolean => scheme === SCHEME;
+
 /** The name is not one that opens in 3D. */
 export function textUriOf(document: ArchiveDocument): vscode.Uri {
   const { uri, archive } = document;

@@ -12,7 +12,7 @@ export interface ArchiveDocument {
   onDidChange: vscode.Event<unknown>;
 }
 
-export const openDocuments = new Set<ArchiveDocument>();
+export const archiveDocuments = new Set<ArchiveDocument>();
 
 export const openZipAt = (uri: vscode.Uri): ArchiveDocument | undefined =>
-  [...openDocuments].findLast((document) => document.isZip && document.uri.toString() === uri.toString());
+  [...archiveDocuments].findLast((document) => document.isZip && document.uri.toString() === uri.toString());

@@ -13,7 +13,7 @@ import { entitiesToMeasure } from '../../core/model/measured-entities';
 import type { Format } from '../../core/model/nodes/format';
 import { Library } from '../../core/model/world-format/library';
 import { ExpandedFile } from '../../core/prefabs/expanded-file';
-import { openDocuments } from './archives';
+import { archiveDocuments } from './archives';
 import { DELAYED_OUTPUTS } from './extension-points';
 import { PrefabSources } from './prefab-sources';
 import { UndoSteps } from './undo-steps';
@@ -88,7 +88,7 @@ export class SceneDocument {
       patches.length ? this.announce(patches, false) : this.linksChanged.fire(),
     );
     this.load(snapshot);
-    openDocuments.add(this);
+    archiveDocuments.add(this);
     this.linksChanged.event(() => void this.prepare());
   }
 
@@ -205,7 +205,7 @@ export class SceneDocument {
   }
 
   dispose(): void {
-    openDocuments.delete(this);
+    archiveDocuments.delete(this);
     this.prefabs.dispose();
     this.changed.dispose();
     this.stepped.dispose();

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { archiveOf, judged, yard } from '../support/archives';
+import { archiveOf, yard } from '../support/archives';
 import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { pretty } from '../support/scenes';
+import { judged } from '../support/zips';
 import { drawnIn, loadGlb } from '../unit/converting';
 import { png } from '../unit/model-files';
 import { assertExit, folderWith } from './shell';
@@ -28,7 +29,7 @@ suite('threepp archives from a shell', () => {
     );
     assert.match(compared.stdout, /^Sail: moved.*\nimages\/paint\.png: changed in the archive\n$/);
     for (const result of [played, exported]) assert.deepEqual([result.code, result.stderr], [0, '']);
-    assert.ok(drawnIn((await loadGlb(bytes('a.glb'))).scene).length > 1);
+    assert.ok(drawnIn(await loadGlb(bytes('a.glb'))).length > 1);
   });
 
   test('the API saves one, and writes nothing without an edit', async function () {

@@ -1,15 +1,16 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { archiveOf, judged, yard } from '../support/archives';
+import { archiveOf, yard } from '../support/archives';
 import { pretty } from '../support/scenes';
 import { eventually, until } from '../support/until';
+import { judged } from '../support/zips';
 import { png } from '../unit/model-files';
 import { jsonOf, opened, workbench } from './shared';
 
 const showsColor = (tab, channel) =>
   eventually(async () => {
-    const color = (await tab.colorAt([0, 0, 0])).slice(0, 3);
+    const color = (await tab.colorAt([0.9, -1.2, 0])).slice(0, 3);
     assert.deepEqual(
       color.map((each) => each > 150),
       [0, 1, 2].map((each) => each === channel),
@@ -17,11 +18,14 @@ const showsColor = (tab, channel) =>
   });
 
 suite('threepp archives', () => {
-  test('one draws, plays, saves, shows its text, follows its file and is saved as JSON', async function () {
-    const { file, tab, original } = await opened({ 'yard.tpz': await archiveOf() });
+  test('one outlasts a reload, draws, plays, saves, shows its text, follows its file and is saved as JSON', async function () {
+    const { file, tab: first, original } = await opened({ 'yard.tpz': await archiveOf() });
+    await first.select('Sail');
+    await first.type('Position Y', '0.25');
+    await until('the backup', () => workbench.hasBackupWith('0.25'));
+    await workbench.reload();
+    const tab = await workbench.editor();
     await showsColor(tab, 0);
-    await tab.select('Sail');
-    await tab.type('Position Y', '0.25');
     await tab.button('Play').click();
     await tab.button('Pause').click();
     await tab.status('Paused').waitFor();
