@@ -8,7 +8,7 @@ import { withEntry, type Layout } from './splice';
 export class Archive {
   /** @param files By name, as `normalPath` spells it. */
   constructor(
-    private readonly zip: Uint8Array,
+    readonly zip: Uint8Array,
     readonly files: ReadonlyMap<string, Uint8Array>,
     private readonly layout: Layout,
     private readonly sceneIndex: number,

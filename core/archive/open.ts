@@ -1,4 +1,5 @@
 // Opens a stored file, which may be an archive.
+import { sameBytes } from '../document/bytes';
 import { UnreadableError } from '../document/unreadable';
 import { openFile, readVersion, type Handles, type OpenFile } from '../model/formats/open';
 import type { Format } from '../model/nodes/format';
@@ -10,9 +11,17 @@ const archives = new WeakMap<Format, Archive>();
 /** The archive that a format was opened from. */
 export const archiveOf = (format: Format): Archive | undefined => archives.get(format);
 
+/** A command reads one file twice: for its scene, and for its links. */
+let latest: WeakRef<Archive> | undefined;
+
 /** Nothing for a file that is no zip. @throws UnreadableError */
 export async function archiveIn(bytes: Uint8Array): Promise<Archive | undefined> {
-  return isZip(bytes) ? (await import('./read-archive')).readArchive(bytes) : undefined;
+  if (!isZip(bytes)) return undefined;
+  const known = latest?.deref();
+  if (known && sameBytes(known.zip, bytes)) return known;
+  const archive = await (await import('./read-archive')).readArchive(bytes);
+  latest = new WeakRef(archive);
+  return archive;
 }
 
 /** An archive's scene. The document's `bytes` are those of the whole zip. @throws UnreadableError */

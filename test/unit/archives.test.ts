@@ -87,7 +87,7 @@ suite('threepp archives: saving', () => {
 
   test('a copy as JSON gets every entry as a file, and replaces none', async () => {
     const folder = folderWith({ 'yard.tpz': await archiveOf(), 'b-assets/images/paint.png': 'mine' });
-    for (const _ of ['first', 'again']) await copy(folder, 'yard.tpz', 'b.scene.json');
+    for (let times = 0; times < 2; times++) await copy(folder, 'yard.tpz', 'b.scene.json');
     assert.deepEqual(fs.readdirSync(folder.root).sort(), ['b-assets', 'b-assets-2', 'b.scene.json', 'yard.tpz']);
     assert.equal(folder.text('b-assets/images/paint.png'), 'mine');
     const { 'scene.json': text, ...others } = await entriesOf();
