@@ -10,7 +10,7 @@ import { addFile, copyModel, copyTexture, type ProjectFiles } from '../model/for
 import { isRelativePath, storedPaths, type StoredText } from '../model/links';
 import type { Format } from '../model/nodes/format';
 import { idFrom } from '../model/world-format/entities';
-import { findProject, linkOf, readPrefabFiles, refIn, type Project } from '../model/world-format/project';
+import { findProject, linkOf, projectValue, readPrefabFiles, refIn, type Project } from '../model/world-format/project';
 import { linkBetween } from './link-between';
 
 export interface Move {
@@ -160,7 +160,13 @@ class ProjectMove {
     // Set first, so that a cycle ends.
     this.prefabIds.set(id, id);
     const file = openFile(await this.move.from.read(link));
-    const { root } = withTexts(file, await this.changesFor(file.format)).format;
+    const [from, to] = [this.old, this.next].map(({ folder, project }) =>
+      resolve(folder, projectValue(project, 'prefabsDir')),
+    );
+    const scripts = storedPaths(file.format)
+      .filter(({ text }) => isRelativePath(text))
+      .map((stored) => ({ ...stored, text: linkBetween(to!, resolve(from!, stored.text)) }));
+    const { root } = withTexts(file, [...(await this.changesFor(file.format)), ...scripts]).format;
     for (let n = 1; ; n++) {
       const candidate = n > 1 ? `${id}_${n}` : id;
       const present = theirs.get(candidate);

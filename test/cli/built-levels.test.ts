@@ -51,7 +51,7 @@ async function episodeOf({ file, assets }, frames, { wheelFolder, needs } = {}) 
 async function assertSameEpisode(file, frames, options = {}) {
   const level = await built(file, { dist, ...options });
   const episode = await episodeOf(await opened(level), frames, { needs: level.needs });
-  assert.deepEqual(episode, await episodeOf(sourceOf(file, dist), frames, options));
+  assert.deepEqual(episode, await episodeOf(await sourceOf(file, dist), frames, options));
   return { level, ...episode };
 }
 
@@ -72,7 +72,7 @@ suite('a built level', () => {
         const { level, stats } = await assertSameEpisode(file, 120);
         assert.equal(stats.errors, 0);
         assert.deepEqual(level.warnings, []);
-        assert.deepEqual(await drawnFrom(await opened(level)), await drawnFrom(sourceOf(file, dist)));
+        assert.deepEqual(await drawnFrom(await opened(level)), await drawnFrom(await sourceOf(file, dist)));
       },
     );
   }

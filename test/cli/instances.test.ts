@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { ObjectLoader, Vector3 } from 'three';
+import { GATE, gateAt, GATES, LEVEL } from '../support/gates';
 import { gitIn } from '../support/git';
 import { instance } from '../support/instances';
-import { group, mesh, python, scene } from '../support/scenes';
+import { entity, group, mesh, python, scene, world } from '../support/scenes';
 import { SPAWNING } from '../support/spawning';
 import { assertNear, play, scripted } from './playing';
 import { assertExit, folderWith, linesOf } from './shell';
@@ -171,5 +172,68 @@ suite('prefabs from a shell', () => {
     assert.deepEqual(fs.readdirSync(folder.at('game')), ['scene.json']);
     assertExit(await inGame('import', 'scene.json', '-o', 'copy.scene.json', '--allow', '../private'), 0);
     assert.match(folder.text('game/copy.scene.json'), /Secret/);
+  });
+});
+
+suite("a world's prefabs from a shell", () => {
+  test('their parts take overrides, a move and a merge, and then play and export', async () => {
+    const folder = folderWith();
+    const git = gitIn(folder.root);
+    const ok = async (...args) => {
+      const result = await folder.start(args, { env: git.env }).ended;
+      assertExit(result, 0);
+      return result.stdout;
+    };
+    const watcher = python`
+      class Ball:
+          def start(self, obj):
+              self.obj = obj
+
+          def stop(self):
+              print("gate", self.obj.name, round(self.obj.position.y, 1))
+    `;
+    const ball = (name, x) =>
+      entity(name, [x, 1.2, 3], { userData: { physics: 'body=dynamic;restitution=0', scriptSource: watcher } });
+    const entities = [
+      gateAt('West', [-9, 0, 0]),
+      gateAt('East', [9, 0, 0], { collider: 'none' }),
+      ball('Held', -9),
+      ball('Falling', 9),
+    ];
+    git.start({ ...GATES, 'assets/scripts/own.py': GATES['assets/scripts/gate.py'], [LEVEL]: world(entities) });
+    await ok('git-setup', '--yes');
+    git.commit({}, 'Set up');
+
+    git('checkout', '-b', 'heavy');
+    await ok('set', LEVEL, 'West/Leaf', 'physics.mass=9');
+    const env = { ...git.env, GIT_PAGER_IN_USE: 'true' };
+    const diff = execFileSync('git', ['diff'], { cwd: folder.root, env, encoding: 'utf8' });
+    assert.deepEqual(diff.match(/West.*/g), ['West › Leaf › Physics: mass 5 → 9']);
+    git.commit({}, 'A heavy gate');
+    git('checkout', 'main');
+    await ok('set', LEVEL, 'West/Leaf', 'userData.script=../scripts/own.py');
+    await ok('set', GATE, 'Leaf', 'physics.mass=6');
+    await ok('mv', 'assets/scripts', 'logic');
+    git.commit({}, 'A script of its own, and a new folder');
+    git('merge', 'heavy', '--no-edit');
+    assert.deepEqual(folder.json(LEVEL).entities[0].userData, {
+      'prefabOverride/id-Leaf': 'Leaf',
+      'prefabOverride/id-Leaf/userData/script': '../../logic/own.py',
+      'prefabOverride/id-Leaf/userData/physics/mass': '9',
+    });
+
+    const [, , moved] = await Promise.all([
+      ok('check', '--strict', '.'),
+      ok('export', LEVEL, '-o', 'baked.scene.json'),
+      folder.run('set', LEVEL, 'West/Leaf', 'position=1,2,3'),
+    ]);
+    assert.match(moved.stderr, /"Leaf" cannot be moved\. Bloom draws a part as its prefab has it/);
+    const gatesIn = async (file) =>
+      linesOf(await ok('play', file, '--frames=60')).filter((line) => line.startsWith('gate '));
+    const [played, baked] = await Promise.all([LEVEL, 'baked.scene.json'].map(gatesIn));
+    // A second's fall is 4.9 m, and a little more in steps of 1/60 s.
+    assert.deepEqual(played, ['gate West 9 2.0', 'gate East 6 2.0', 'gate Held 1.0', 'gate Falling -3.8']);
+    assert.deepEqual(baked, played);
+    assert.doesNotMatch(folder.text('baked.scene.json'), /prefab(Override|Part|Instance)/);
   });
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { gitIn } from '../support/git';
 import path from 'node:path';
 import { longTest } from '../support/long';
-import { floor, group, matrix, mesh, python, scene, sun } from '../support/scenes';
+import { entity, floor, group, matrix, mesh, python, scene, sun, world } from '../support/scenes';
 import { SPAWNING } from '../support/spawning';
 import { becomes, until } from '../support/until';
 import { nodeIn } from '../unit/comparing';
@@ -108,6 +108,8 @@ suite('Prefab instances', () => {
     await becomes(() => nodeIn(jsonOf(source), 'Lantern')?.name, 'Lantern');
     await becomes(() => /mass/.test(textOf(file)), false);
 
+    await workbench.command('View: Focus First Editor Group');
+    await workbench.command('View: Close Editors in Other Groups');
     await tab.select('Cell');
     const linked = textOf(file);
     await workbench.command('Scenewright: Unpack Prefab Instance');
@@ -122,5 +124,41 @@ suite('Prefab instances', () => {
     const review = await workbench.editor(undefined, '.panes[aria-busy=false]');
     await review.frame.getByText('mass 5 → 9').first().waitFor();
     await workbench.screenshot('prefab review');
+  });
+
+  longTest("in a world keep their parts' names, physics and scripts, which an instance can override", async () => {
+    const userData = { physics: 'body=dynamic;mass=5', script: '../weigh.py' };
+    const { file, tab } = await opened({
+      'assets/worlds/yard.world.json': world([entity('Crate', [0, 0.5, 0], { userData }), entity('Post', [2, 0.5, 0])]),
+      'assets/weigh.py': WEIGH,
+      'editor.project.json': { prefabsDir: 'kits' },
+    });
+    await tab.selectSeveral('Crate', 'Post');
+    await tab.button('Make Prefab…').click();
+    await workbench.quickInput.fill('Cell');
+    await workbench.page.keyboard.press('Enter');
+    await tab.shows('Prefab', 'cell');
+    await tab.row('Cell').locator('.twistie').click();
+    await tab.select('Crate');
+    await tab.type('Mass', '9');
+    await tab.button('Physics › Mass is overridden. Revert or apply it').waitFor();
+    await workbench.inBothThemes('world prefab part', tab);
+    await tab.button('Play').click();
+    await tab.log.getByText('Cell weighs 9').waitFor();
+    await tab.button('Stop').click();
+
+    await tab.select('Crate');
+    await tab.button('Apply Physics › Mass to ../../kits/cell.prefab.json').click();
+    const sourceTab = await workbench.editor(1);
+    await sourceTab.select('Post');
+    await sourceTab.type('Name', 'Pole');
+    await tab.row('Pole').waitFor();
+    await workbench.command('File: Save All Files');
+    const source = path.join(path.dirname(file), '../../kits/cell.prefab.json');
+    await becomes(() => jsonOf(source).children[0].userData, {
+      physics: 'body=dynamic;mass=9',
+      script: '../assets/weigh.py',
+    });
+    await becomes(() => jsonOf(file).entities.map(({ name, userData }) => [name, userData]), [['Cell', {}]]);
   });
 });

@@ -230,7 +230,13 @@ function hasStrangers(base, side) {
 function hasHeirs(base, side) {
   const things = thingsIn(side);
   const gone = thingsIn(base).filter((old) => !things.some((thing) => serialOf(thing) === serialOf(old)));
-  return gone.some(({ id }) => id && things.some((thing) => thing.id === id));
+  // So does giving the id to a new one that has the same name and place.
+  const traitsOf = ({ id, name, transform }) => JSON.stringify([id, name, transform?.position]);
+  const isReplaced = (old) =>
+    things.some((thing) => serialOf(thing) !== serialOf(old) && traitsOf(thing) === traitsOf(old));
+  return [...gone, ...thingsIn(base).filter(isReplaced)].some(
+    ({ id }) => id && things.some((thing) => thing.id === id),
+  );
 }
 
 export async function assertCleanMerge(base, ours, theirs, result) {

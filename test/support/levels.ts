@@ -6,6 +6,7 @@ import { openFile, presentFile } from '../../core/model/formats/open';
 import { withModelConverter } from '../../core/node/converter';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { buildLevel } from '../../core/node/level/build-level';
+import { expandFile } from '../../core/prefabs/expand';
 import { openBuiltLevel } from '../../core/scene/built-level';
 import { modelConverter } from '../../core/scene/models/converted';
 import { textureSlotsOf } from '../../core/scene/models/contents';
@@ -18,8 +19,8 @@ export const opened = ({ manifest, files }) =>
 /** @param options Has `dist`. */
 export const built = (file, options) => buildLevel(openFile(fs.readFileSync(file)).format, file, options);
 
-export const sourceOf = (file, dist) => ({
-  file: openFile(fs.readFileSync(file)).format.tree.root.value,
+export const sourceOf = async (file, dist) => ({
+  file: await expandFile(openFile(fs.readFileSync(file)).format.tree.root.value, assetsBeside(file)),
   assets: withModelConverter(assetsBeside(file), dist),
 });
 

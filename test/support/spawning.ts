@@ -1,6 +1,6 @@
 // A scene whose script spawns prefabs, and prints what became of them.
 import { instance } from './instances';
-import { floor, group, mesh, python, scene } from './scenes';
+import { floor, group, mesh, python, scene, sun } from './scenes';
 
 const BALL = python`
   from threepp import editor
@@ -49,7 +49,7 @@ const CANNON = python`
 
 /** A ball falls 5 m onto the floor, twice. The cannon is a prefab itself, so its paths start at its own folder. */
 export const SPAWNING = {
-  'scene.json': scene([floor(), instance('Gun', 'parts/cannon.scene.json')]),
+  'scene.json': scene([sun(), floor(), instance('Gun', 'parts/cannon.scene.json')]),
   'parts/cannon.scene.json': scene([group('Cannon', [], { userData: { scriptSource: CANNON } })]),
   'parts/ball.scene.json': scene([
     mesh('Ball', undefined, { geometry: 'ball', userData: { physics: 'body=dynamic;mass=2', script: 'ball.py' } }),

@@ -53,7 +53,7 @@ function textured(urls, children = []) {
 
 async function assertDrawnAlike(file) {
   const level = await build(file);
-  assert.deepEqual(await drawnFrom(await opened(level)), await drawnFrom(sourceOf(file, await distOf())));
+  assert.deepEqual(await drawnFrom(await opened(level)), await drawnFrom(await sourceOf(file, await distOf())));
   return level;
 }
 

@@ -62,8 +62,7 @@ function assertClose(actual, expected, path = '') {
     );
 }
 
-const runs = (property, numRuns = 60) =>
-  fc.assert(fc.asyncProperty(gestureRuns, property), { seed: SEED, numRuns: Number(process.env.RUNS ?? numRuns) });
+const runs = (property, numRuns = 60) => fc.assert(fc.asyncProperty(gestureRuns, property), { seed: SEED, numRuns });
 const edit = (file, intents) => file.edit(intents);
 
 suite(`laws of prefab instances (seed ${SEED})`, () => {
@@ -161,7 +160,7 @@ suite(`laws of prefab instances (seed ${SEED})`, () => {
       for (const gesture of gestures) {
         const [before, expected] = [savedText(plain), perform(plain, gesture)];
         const done = perform(file, gesture, edit);
-        // Only an instance that is expanded takes children, and only a link to a model has its parts.
+        // An edit of the instance itself may be refused on one side alone, since only one side expands it.
         if (Boolean(done) !== Boolean(expected))
           return assert.ok(done ? savedText(plain) === before : /"Empty/.test(before));
         const [ours, theirs] = [savedValue(file.stored), savedValue(plain)];

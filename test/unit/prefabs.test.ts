@@ -7,6 +7,7 @@ import { newEntity } from '../../core/model/world-format/entities';
 import { Library } from '../../core/model/world-format/library';
 import { boundsOfModel } from '../../core/model/world-format/model-bounds';
 import { leavesOf } from '../../core/model/world-format/prefabs';
+import { ExpandedFile } from '../../core/prefabs/expanded-file';
 import { loadModel } from '../../core/scene/models/load-model';
 import { prefabFrom, prefabIdFor } from '../../features/world/model/make-prefab';
 import { sample } from '../support/places';
@@ -122,8 +123,8 @@ suite('prefabs', () => {
     const [file, library] = [open(value), new Library(projectOf(FENCE))];
     const nodes = ['Spawn', 'Fence'].map((name) => named(file, name));
     await library.read(value.entities);
-    const { prefab: camp, origin, losses } = prefabFrom(file.format, nodes, 'Base Camp', library);
-    assert.deepEqual([camp.id, origin, losses], ['base_camp', [6, 1, 3], ['Spawn: userData.kind']]);
+    const { prefab: camp, origin } = prefabFrom(new ExpandedFile(file), nodes, 'Base Camp', library);
+    assert.deepEqual([camp.id, origin, camp.children[0].userData], ['base_camp', [6, 1, 3], { kind: 'player_spawn' }]);
     const instance = newEntity({ prefabRef: camp.id }, { position: origin });
     applyIntents(file, [{ kind: 'pack', nodes: nodes.map(({ handle }) => handle), instance }]);
 

@@ -125,9 +125,13 @@ suite('a world', () => {
 });
 
 suite('a prefab', () => {
-  test('gives its children no name and no userData, which Bloom would drop', () => {
+  test('gives its children no name and no userData that say nothing, since Bloom warns of them', () => {
     const file = open(prefab('pen', [prefabChild('post')]));
-    assertRefused(file, () => change(file, 'post', { kind: 'rename', name: 'Pole' }), /has no name/);
+    change(file, 'post', { kind: 'rename', name: 'Pole' });
+    change(file, 'Pole', { kind: 'addComponent', component: 'physics' });
+    change(file, 'Pole', { kind: 'removeComponent', component: 'physics' });
+    change(file, 'Pole', { kind: 'rename', name: '' });
+    assert.deepEqual(savedValue(file), JSON.parse(JSON.stringify(prefab('pen', [prefabChild('post')]))));
     add(file);
     const { children, metadata } = savedValue(file);
     assert.deepEqual([Object.keys(children[1]), metadata], [Object.keys(children[0]), undefined]);

@@ -55,7 +55,7 @@ export function settleIds(items: Items, conflictLog: ConflictLog): Map<Item, Sid
     if (oursIsDeleted) giveWay(ours, 'ours');
     else if (kind === 'scene' || isCounted || theirsIsDeleted) {
       giveWay(theirs, 'theirs');
-      // A prefab has no metadata to note this in, so the old id must come to mean nothing. Nothing names a child.
+      // A prefab has no metadata to note this in, so the old id must come to mean nothing.
       if (kind === 'prefab' && isCounted) giveWay(ours, 'ours');
     } else if (conflictLog.decide({ kind: 'id', item: theirs, rival: ours, id }) === 'ours') giveWay(theirs, 'theirs');
     else giveWay(ours, 'ours');

@@ -71,7 +71,7 @@ export class NodeReferences {
  */
 export function planMentions({ items, conflictLog, parents }: Plan): (draft: Draft, find: Find) => void {
   const rewrites: { user: Item; path: Path; old: string; id: string }[] = [];
-  for (const side of items.formats.ours.kind === 'world' ? SIDES : []) {
+  for (const side of items.formats.ours.kind === 'scene' ? [] : SIDES) {
     const format = items.formats[side];
     const changed = [...parents.keys()].filter((item) => item[side] && idOf(format, item[side]) !== item.id);
     const targets = new Map(changed.map((item) => [idOf(format, item[side]!), item]));

@@ -179,8 +179,11 @@ export class Matching {
     // Two nodes with different ids are different nodes, however alike, unless ids have lost their meaning.
     const anyLacksId = [...olds, ...news].some((record) => !this.idIn(record));
     if (!this.pairsByName && !anyLacksId) return;
-    const named = (record: JsonRecord): string =>
-      this.tagged(record, `${asString(record.value.type)} ${asString(record.value.name)}`);
+    // A prefab's child may have no name, and then only its place tells it from one that was added.
+    const named: KeyOf = (record, format) => {
+      const name = asString(record.value.name) || (format.kind === 'prefab' ? this.poseOf(record, format) : '');
+      return this.tagged(record, `${asString(record.value.type)} ${name}`);
+    };
     const loosely =
       (keyOf: KeyOf): KeyOf =>
       (record, format) =>
@@ -199,7 +202,7 @@ export class Matching {
     this.pairBy(
       olds,
       news,
-      loosely((record) => asString(record.value.name) && named(record)),
+      loosely((record, format) => asString(record.value.name) && named(record, format)),
       true,
     );
     // What is left in the same place and pose has been renamed.

@@ -138,7 +138,12 @@ export class Renumbering {
         const stayed = this.pairings.has(old) ? this.pairings.get(old) : this.news.get(this.keyOf(old));
         const moved = find(old).find((record) => {
           const owner = this.olds.get(this.keyOf(record));
-          const rivals = [stayed && likeness(old, stayed), owner && !followed.has(owner) && likeness(owner, record)];
+          // To have no name is weak evidence, so a prefab's child that is as like another one is put to the user.
+          const doubt = this.before.kind === 'prefab' && !NAME(old.value) ? 0.5 : 0;
+          const rivals = [
+            stayed && likeness(old, stayed) - doubt,
+            owner && !followed.has(owner) && likeness(owner, record),
+          ];
           return !this.taken.has(record) && rivals.every((rival) => likeness(old, record) > (rival || 0));
         });
         if (!moved) continue;

@@ -33,8 +33,8 @@ export class MemberIndex {
 
   private add(record: JsonRecord): void {
     const { format } = this;
-    // A scene's materials may have any name, and an instance's parts are in a scope of their own.
-    if (!format.isNode(record) || isPart(record.value)) return;
+    // A scene's materials may have any name, and a world's parts keep theirs when they are unpacked.
+    if (!format.isNode(record) || (format.kind !== 'scene' && isPart(record.value))) return;
     // A prefab's child without a name is numbered as it is listed.
     const name = format.kind === 'prefab' ? asString(record.value.name) : format.nameOf(record);
     this.names.set(record, name);

@@ -23,7 +23,7 @@ const valueOf = (text: string): Json => (text === 'null' ? null : ESCAPED.test(t
 /** As a scene's link holds them. */
 export function overridesOf({ prefabRef, userData }: JsonObject): JsonObject {
   const overrides: JsonObject = {};
-  for (const [key, text] of asString(prefabRef) ? Object.entries(asObject(userData)) : []) {
+  for (const [key, text] of asString(prefabRef) ? Object.entries(asObject(userData)).sort() : []) {
     if (!isOverrideKey(key)) continue;
     const [id = '', ...steps] = stepsOf(key);
     if (!Object.hasOwn(overrides, id)) putMember(overrides, id, {});
