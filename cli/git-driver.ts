@@ -14,6 +14,7 @@ import { assetsBeside } from '../core/node/disk-assets';
 import { INDEX, Repository } from '../core/node/git';
 import { assetsInVersion } from '../core/node/git-assets';
 import { linksIn } from '../core/prefabs/sources';
+import { prefabIdsIn } from '../core/prefabs/world-sources';
 import { printable } from '../kit/cli/command';
 import '../registry/model';
 import { expandedPair, printLines, readContent, versionAt } from './diff';
@@ -70,7 +71,8 @@ async function showByNode(old: DiffSide, current: DiffSide): Promise<boolean> {
       await versionAt(old.file, `${old.name} (old)`),
       await versionAt(current.file, `${current.name} (new)`),
     ];
-    const hasPrefabs = versions.some((format) => format?.kind === 'scene' && linksIn(format.tree.root.value).length);
+    const hasPrefabs = versions.some(
+(format) => format && (format.kind === 'scene' ? linksIn : prefabIdsIn)(format.tree.root.value).length);
     const assets = hasPrefabs && versions[1] && old.name === current.name ? await assetsOfSide(current) : undefined;
     const [before, after] = assets ? await expandedPair(versions, [assets, assets]) : versions;
     const comparison = diff(before, after);

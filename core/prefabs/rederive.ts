@@ -44,8 +44,8 @@ export function deriveInside(parts: Parts, template: Template, owners: readonly 
   for (const node of owners.flatMap((owner) => format.tree.recordOf(owner) ?? [])) {
     const old = originals.get(node.value.uuid)!;
     const outdated = derivingOn(format, node).filter((component) => {
-      const { inputsOf } = component.derive;
-      return !derivingOn(before, old).includes(component) || !sameJson(inputsOf(before, old), inputsOf(format, node));
+      if (!derivingOn(before, old).includes(component)) return true;
+      return !sameJson(component.derive.inputsOf(before, old), component.derive.inputsOf(format, node));
     });
     derive(format, draft, node, outdated);
   }

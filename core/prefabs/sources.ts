@@ -10,7 +10,7 @@ import { isScene, kindOf } from '../model/formats/kind';
 import { prefabLinkOf } from '../model/nodes/instances';
 
 /** Prefabs inside prefabs. */
-export const MAX_NESTING = 32;
+const MAX_NESTING = 32;
 /** What the instances of one document may bring. */
 export const MAX_EXPANDED_NODES = 500_000;
 const MAX_EXPANDED_MEGABYTES = 250;
@@ -42,7 +42,7 @@ export const pathOfLink = (link: string, folder = ''): string =>
 export const sceneIn = (file: JsonObject): JsonObject => (isScene(file) ? file : asObject(file.scene));
 
 /** Parents first. */
-export function visitNodes(node: JsonObject, visit: (node: JsonObject, depth: number) => void, depth = 1): void {
+function visitNodes(node: JsonObject, visit: (node: JsonObject, depth: number) => void, depth = 1): void {
   visit(node, depth);
   // A deeper file is refused by its depth.
   if (node.children !== undefined && depth <= MAX_NODE_DEPTH)

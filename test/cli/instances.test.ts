@@ -131,7 +131,7 @@ suite('prefabs from a shell', () => {
         ...shot(2, 'False, False'),
         'the object of this body has been despawned',
         'bulb 2.0',
-        "['Floor', 'Gun', 'lamp']",
+        "['Sun', 'Floor', 'Gun', 'lamp']",
       ],
     );
   });

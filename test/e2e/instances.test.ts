@@ -51,7 +51,7 @@ suite('Prefab instances', () => {
     await tab.select('Cell');
     await workbench.command('Scenewright: Make Prefab…');
     await becomes(() => workbench.quickInput.inputValue(), 'prefabs/cell.scene.json');
-    await page.keyboard.press('Enter');
+    await workbench.quickInput.press('Enter');
     await tab.button('Unpack').waitFor();
     assert.equal(nodeIn(jsonOf(source), 'Crate').userData.physics, 'body=dynamic;mass=5');
 
@@ -136,7 +136,7 @@ suite('Prefab instances', () => {
     await tab.selectSeveral('Crate', 'Post');
     await tab.button('Make Prefab…').click();
     await workbench.quickInput.fill('Cell');
-    await workbench.page.keyboard.press('Enter');
+    await workbench.quickInput.press('Enter');
     await tab.shows('Prefab', 'cell');
     await tab.row('Cell').locator('.twistie').click();
     await tab.select('Crate');

@@ -19,7 +19,7 @@ const DRAWN: Record<string, string> = {
   water: 'M1.5 6q1.6-2 3.25 0t3.25 0t3.25 0t3.25 0M1.5 10.5q1.6-2 3.25 0t3.25 0t3.25 0t3.25 0',
 };
 
-export const ROLE_ICONS: Record<NodeRole, string> = {
+const ROLE_ICONS: Record<NodeRole, string> = {
   root: 'globe',
   group: 'folder',
   mesh: 'symbol-method',
