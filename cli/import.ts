@@ -32,7 +32,8 @@ Reads a model with its materials, textures, skins and clips: .${MODEL_EXTENSIONS
 
   -o, --output OUT.json   Add it to this scene and change nothing else, or make a new scene
   -o, --output OUT.glb    Convert it to GLB. Only a GLB is replaced
-  --link                  Store its path and not its content. OUT can then be a world or a prefab too
+  --link                  Store its path and not its content. OUT can then be a world or a prefab too.
+                          A scene that is linked in a scene is a prefab instance
 ${PLACE_USAGE}
   --scene NAME            Import this scene of a glTF file, and not its default one
   --variant NAME          Import this material variant of a glTF file

@@ -1,4 +1,5 @@
 // Every message between the extension host and the page that reviews changes or resolves conflicts.
+import type { ChangedFile } from '../core/compare/diff/linked-files';
 import type { Choices } from '../core/compare/merge/conflict';
 import type { Conflict } from '../core/compare/merge/explain';
 import type { Handle } from '../core/document/record-tree';
@@ -27,7 +28,7 @@ export type ToReview =
   | { type: 'address'; address: object }
   /** There is nothing to show, for this reason. */
   | { type: 'problem'; title: string; message: string; canResolve: boolean }
-  | { type: 'review'; versions: ShownVersions; canRevert: boolean; isUnsaved: boolean; canUndo: boolean }
+  | { type: 'review'; versions: ShownVersions; files: ChangedFile[]; canRevert: boolean; isUnsaved: boolean; canUndo: boolean }
   | { type: 'conflicts'; versions: ShownVersions; conflicts: Conflict[]; choices: Choices; notes: string[] }
   | { type: 'paneAsset'; pane: PaneName; packet: Packet };
 

@@ -19,11 +19,11 @@ export interface SceneDocument {
   readonly addable: string[];
   /** Parents first. */
   nodes(): SceneNode[];
-  /** The one node that has this id or, failing that, this name. */
+  /** The one node that has this id or, failing that, this name. `West/Crate` is a part of a prefab instance. */
   find(nameOrId: string): SceneNode;
   /** As the editor's Add menu does. */
   add(addable: string, options?: Placement): Promise<SceneNode>;
-  /** As `scenewright import --link`. A world's model is copied into its project at once, unless it is there. */
+  /** As `scenewright import --link`, so a scene becomes a prefab instance. A world's model is copied into its project at once, unless it is there. */
   link(model: string, options?: Placement): Promise<SceneNode>;
   /** As `scenewright place`. `pack` is `starter`, a folder or a zip. A world's model is copied into its project at once. */
   place(pack: string, item: string, options?: Placement): Promise<SceneNode>;

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { diff, type Comparison } from '../../core/compare/diff/diff';
+import { LinkedFiles } from '../../core/compare/diff/linked-files';
 import { revert } from '../../core/compare/diff/revert';
 import { lineOf, titleOf, type Change } from '../../core/compare/records/change';
 import { requireComparable } from '../../core/compare/records/match';
@@ -30,6 +31,9 @@ export class Review extends ReviewPage {
   private loaded: Partial<
     Record<keyof Versions, { label: string; bytes?: Uint8Array; assets: AssetSource; file?: ExpandedFile }>
   > = {};
+  private linkedFiles: LinkedFiles | undefined;
+  /** The changed files that the panes have drawn. */
+  private drawnFiles = '';
   /** How many reverts are on top of the undo stack. It holds only at that revision. */
   private undoable = { count: 0, revision: -1 };
 
@@ -56,7 +60,7 @@ export class Review extends ReviewPage {
     this.loaded[pane === 'left' ? pane : 'right']?.assets ?? assetsOf(this.file);
 
   protected forget(): void {
-    this.loaded = {};
+    [this.loaded, this.linkedFiles] = [{}, undefined];
     const stored = ({ file, ref }: Version) => ({ file: file.toString(), ref });
     const address: StoredVersions = { left: stored(this.versions.left), right: stored(this.versions.right) };
     this.post({ type: 'address', address });
@@ -72,14 +76,19 @@ export class Review extends ReviewPage {
     };
     for (const file of files) follow(views.showing(file));
     const repository = await repositoryOf(this.file);
+    const reread = (): void => {
+      this.linkedFiles = undefined;
+      this.refreshSoon();
+    };
     return [
+      this.panel.onDidChangeViewState(reread),
       views.onDidOpen(follow),
       new vscode.Disposable(() => vscode.Disposable.from(...edits).dispose() as void),
       vscode.window.tabGroups.onDidChangeTabs(this.refreshSoon),
       ...files.map((file) =>
         watchFolder(vscode.Uri.joinPath(file, '..'), (changed) => sameUri(changed, file) && this.refreshSoon()),
       ),
-      ...(repository ? [watchRepository(repository, this.refreshSoon)] : []),
+      ...(repository ? [watchRepository(repository, reread)] : []),
     ];
   }
 
@@ -97,10 +106,17 @@ export class Review extends ReviewPage {
     const [before, after] = SIDES.map((side) => this.loaded[side]!.file?.format);
     if (!before && !after) throw new UserError('Neither version has this file.');
     if (before && after) requireComparable(before, after);
+    this.linkedFiles ??= new LinkedFiles(latest.left.assets, latest.right.assets);
+    const files = before && after ? await this.linkedFiles.changesBetween(before, after) : [];
+    const drawnFiles = files.map(({ file }) => file).join('\n');
+    if (drawnFiles !== this.drawnFiles)
+      for (const side of SIDES) versions[side] ??= shown(this.loaded[side]!.label, this.loaded[side]!.file);
+    this.drawnFiles = drawnFiles;
     const isCurrent = this.versions.right.ref === undefined;
     this.post({
       type: 'review',
       versions,
+      files,
       canRevert: Boolean(before && after) && isCurrent && !isReadOnly(this.file) && !whyTooNew(after!),
       isUnsaved: isCurrent && editorTabsOf(this.file).some(isDirty),
       canUndo: this.canUndo,

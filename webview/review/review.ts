@@ -1,6 +1,7 @@
 // The state of the page: which versions it shows, their changes or conflicts, and the one that is chosen.
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import { diff } from '../../core/compare/diff/diff';
+import { fileChanges } from '../../core/compare/diff/linked-files';
 import type { Node } from '../../core/model/nodes/format';
 import { post, recall, remember } from '../../kit/editor/state/host';
 import type { ToReview } from '../../protocol/review';
@@ -33,8 +34,10 @@ export class Review {
   });
   readonly rows = computed((): Row[] => {
     const comparison = this.comparison.value;
+    const [state, { format }] = [this.state.value, this.panes.right];
+    const files = format && state?.type === 'review' ? fileChanges(format, state.files) : [];
     return comparison
-      ? changeRows(comparison)
+      ? changeRows({ ...comparison, changes: [...comparison.changes, ...files] })
       : conflictRows(this.conflicts.value, this.panes.left.format, this.panes.right.format);
   });
   readonly chosen = computed(() => this.rows.value.find(({ key }) => key === this.chosenKey.value));

@@ -34,6 +34,8 @@ export interface Change extends Wording {
   folded: Change[];
   /** Whether this change alone caused `folded`, so that reverting it reverts those too. */
   isSoleCause?: boolean;
+  /** Such a change cannot be reverted here. */
+  isInOtherFile?: boolean;
 }
 
 export const titleOf = ({ subject, section }: Pick<Change, 'subject' | 'section'>): string =>

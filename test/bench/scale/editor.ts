@@ -1,10 +1,11 @@
 // The editor's whole page, with what a user does to it. Each action lasts until its frame is drawn.
+// The host comes first, since the editor asks for it as it loads.
+import { host } from './page-host';
 import { Vector2 } from 'three';
 import { applyIntents } from '../../../core/model/intents';
 import { nodesUnder } from '../../../core/model/nodes/format';
 import { DraggedNode } from '../../../kit/editor/tools/dragged-node';
 import { editor } from '../../../webview/main';
-import { host } from './page-host';
 
 const { mirror, viewport, selection } = editor;
 const held = {};
@@ -25,7 +26,7 @@ globalThis.bench = {
     held.bytes = new Uint8Array(await (await fetch(url)).arrayBuffer());
   },
   async open() {
-    host.open(held.bytes);
+    await host.open(held.bytes);
     await viewport.view.loaded();
     while (!viewport.frames.peek()) await frame();
     if (viewport.failure.peek()) throw new Error(viewport.failure.peek());

@@ -2,6 +2,7 @@
 import { invert, patchesOf } from '../../../core/document/edit';
 import { openFile } from '../../../core/model/formats/open';
 import { applyIntents } from '../../../core/model/intents';
+import { ExpandedFile } from '../../../core/prefabs/expanded-file';
 import { connect } from '../../../core/rpc';
 
 const send = (data) => window.dispatchEvent(new MessageEvent('message', { data }));
@@ -11,9 +12,10 @@ let revision = 0;
 
 export const host = {
   file: undefined,
-  open(bytes) {
-    const { document, format } = (host.file = openFile(bytes));
-    send({ type: 'document', revision, readOnly: false, utf8: document.utf8(), handles: format.tree.handles() });
+  async open(bytes) {
+    const read = async (link) => new Uint8Array(await (await fetch(link)).arrayBuffer());
+    const expanded = await ExpandedFile.open((host.file = openFile(bytes)), { read });
+    send({ type: 'document', revision, readOnly: false, ...expanded.content() });
   },
   undo() {
     const edit = invert(edits.pop());

@@ -40,7 +40,7 @@ export async function startPages() {
     await session.send('Performance.enable');
     return new BenchPage(name, page, session);
   }
-  return { load, stop: () => browser.close().then(() => server.close()) };
+  return { files, load, stop: () => browser.close().then(() => server.close()) };
 }
 
 class BenchPage {
