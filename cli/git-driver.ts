@@ -72,7 +72,8 @@ async function showByNode(old: DiffSide, current: DiffSide): Promise<boolean> {
       await versionAt(current.file, `${current.name} (new)`),
     ];
     const hasPrefabs = versions.some(
-(format) => format && (format.kind === 'scene' ? linksIn : prefabIdsIn)(format.tree.root.value).length);
+      (format) => format && (format.kind === 'scene' ? linksIn : prefabIdsIn)(format.tree.root.value).length,
+    );
     const assets = hasPrefabs && versions[1] && old.name === current.name ? await assetsOfSide(current) : undefined;
     const [before, after] = assets ? await expandedPair(versions, [assets, assets]) : versions;
     const comparison = diff(before, after);

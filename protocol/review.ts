@@ -28,7 +28,14 @@ export type ToReview =
   | { type: 'address'; address: object }
   /** There is nothing to show, for this reason. */
   | { type: 'problem'; title: string; message: string; canResolve: boolean }
-  | { type: 'review'; versions: ShownVersions; files: ChangedFile[]; canRevert: boolean; isUnsaved: boolean; canUndo: boolean }
+  | {
+      type: 'review';
+      versions: ShownVersions;
+      files: ChangedFile[];
+      canRevert: boolean;
+      isUnsaved: boolean;
+      canUndo: boolean;
+    }
   | { type: 'conflicts'; versions: ShownVersions; conflicts: Conflict[]; choices: Choices; notes: string[] }
   | { type: 'paneAsset'; pane: PaneName; packet: Packet };
 

@@ -10,7 +10,7 @@ import type { AssetSource } from '../model/files/assets';
 import type { OpenFile } from '../model/formats/open';
 import { applyIntents, perform, type Intent, type Outcome } from '../model/intents';
 import { entitiesToMeasure } from '../model/measured-entities';
-import { nodesUnder, type Format, type Node } from '../model/nodes/format';
+import type { Format, Node } from '../model/nodes/format';
 import { prefabLinkOf } from '../model/nodes/instances';
 import type { SceneFormat } from '../model/scene-format/scene-format';
 import { copyOf } from '../model/structure';
@@ -48,7 +48,7 @@ export class ExpandedFile {
     this.current = format.kind === 'scene' ? new Sources() : new WorldSources();
     const review = (node: JsonRecord) =>
       this.linkNodes[format.isNode(node) && this.linkOf(node) ? 'add' : 'delete'](node);
-    for (const node of nodesUnder(format)) if (node.value.threeppAsset ?? node.value.prefabRef) review(node);
+    for (const node of format.tree.records()) if (node.value.threeppAsset ?? node.value.prefabRef) review(node);
     this.hasLinks = this.linkNodes.size > 0;
     format.tree.observe(({ target, added, removed }) => {
       for (const node of removed) this.linkNodes.delete(node);
@@ -83,9 +83,8 @@ export class ExpandedFile {
   content(): { utf8: Uint8Array; handles: Handle[] } {
     const { tree } = this.format;
     const utf8 =
-      (this.live ?? this.world)
-        ? toUtf8(stringifyExact(withExactNumbers(tree.root.value)))
-        : this.stored.document.utf8();
+      this.live?.utf8() ??
+      (this.world ? toUtf8(stringifyExact(withExactNumbers(tree.root.value))) : this.stored.document.utf8());
     return { utf8: portableBytes(utf8), handles: tree.handles() };
   }
 

@@ -67,11 +67,15 @@ export class Parts implements Entries {
 
 const indexes = new WeakMap<Template, Map<string, Entry>>();
 
+/** Whether a stored instance has only what its source has. */
+export const isUntouched = ({ children }: JsonObject, link: JsonObject): boolean =>
+  !objectsIn(children).length && !overridesIn(link).length && !asList(link.nodes).length;
+
 /** Fills `node`, whose children are expanded already. @returns The entries that it uses. */
 export function instantiate(node: JsonObject, link: JsonObject, template: Template, prefix: string): readonly Entry[] {
   const mark: InstanceMark = (node[INSTANCE] = { path: asString(link.path) });
   const [added, overrides] = [objectsIn(node.children), overridesIn(link)];
-  if (!added.length && !overrides.length && !asList(link.nodes).length) {
+  if (isUntouched(node, link)) {
     const { nodes, entries } = template.copy(prefix);
     node.children = nodes;
     return entries.length ? [...template.shared, ...entries] : template.shared;

@@ -1,8 +1,9 @@
 // The expanded scene of an open document. It follows the stored one, and only expands again what an edit reaches.
 import { getOrInsert } from '../collections';
 import { ranksOf, unmoved } from '../compare/records/order';
+import { joinBytes, toUtf8 } from '../document/bytes';
 import { invertChange, patchOf, type Change, type Patch } from '../document/edit';
-import { exactMember, withExactNumbers } from '../document/exact-numbers';
+import { exactMember, stringifyExact, withExactNumbers } from '../document/exact-numbers';
 import {
   asList,
   asObject,
@@ -17,20 +18,37 @@ import type { Handle, JsonRecord } from '../document/record-tree';
 import { ValueDraft } from '../document/value-draft';
 import { presentScene } from '../model/formats/present-scene';
 import type { Node } from '../model/nodes/format';
-import { NODE_MARKS, prefabLinkOf } from '../model/nodes/instances';
+import { isPart, NODE_MARKS, PART, prefabLinkOf } from '../model/nodes/instances';
 import { ancestry, outermost } from '../model/nodes/placement';
 import type { SceneFormat } from '../model/scene-format/scene-format';
 import { TABLES } from '../model/scene-format/shared-tables';
 import { copyOfValue } from './copy';
 import { entriesIn, expandUnder, instanceId, resolveWithin, withEntries, type Resolved } from './expand';
 import type { Entry } from './fields';
+import { prefixOf } from './ids';
+import { isUntouched } from './instantiate';
 import { nodesOf, sceneIn, type Sources } from './sources';
+import { Template } from './template';
 
 interface Instance {
   id: string;
   resolved: Resolved;
   entries: readonly Entry[];
 }
+
+const PLAIN_KEYS = new Set([
+  'uuid',
+  'type',
+  'name',
+  'layers',
+  'matrix',
+  'up',
+  'geometry',
+  'material',
+  'castShadow',
+  'receiveShadow',
+  PART,
+]);
 
 const sameResolved = (a: Resolved, b: Resolved): boolean =>
   a === b || (typeof a === 'object' && typeof b === 'object' && 'error' in a && 'error' in b && a.error === b.error);
@@ -42,6 +60,8 @@ export class LiveView {
   private readonly instanceIds = new Map<string, Handle>();
   /** By uuid, so that a part which comes back, as after an undo, has its old handle. */
   private readonly broughtHandles = new Map<string, Handle>();
+  /** The parts of the first expansion, whose handles count up from `first`. To index them would slow the opening. */
+  private unindexed = { parts: [] as JsonObject[], first: 0 };
   private readonly ownHandles = new WeakMap<JsonObject, Handle>();
   private entries = new Map<string, Entry>();
   private tooMany: string | undefined;
@@ -78,6 +98,26 @@ export class LiveView {
   /** What the instance's parts take their uuids from. */
   idOf(instance: Handle): string {
     return this.instances.get(instance)!.id;
+  }
+
+  /** The expanded scene as JSON. Most of it is copied from templates, which is several times faster than to write it. */
+  utf8(): Uint8Array {
+    const token = crypto.randomUUID();
+    const copied = [...this.links].flatMap(({ handle, value: link }) => {
+      const [instance, value] = [this.instances.get(handle), this.format.tree.find(handle)?.value];
+      if (!(instance?.resolved instanceof Template) || !value?.children) return [];
+      if (!isUntouched(link, asObject(link.threeppAsset))) return [];
+      return { value, children: value.children, utf8: instance.resolved.utf8(prefixOf(instance.id)) };
+    });
+    try {
+      copied.forEach(({ value }, i) => (value.children = `${token}${i}`));
+      const pieces = stringifyExact(withExactNumbers(this.format.tree.root.value)).split(
+        new RegExp(`"${token}(\\d+)"`),
+      );
+      return joinBytes(pieces.map((piece, i) => (i % 2 ? copied[Number(piece)]!.utf8 : toUtf8(piece))));
+    } finally {
+      for (const { value, children } of copied) value.children = children;
+    }
   }
 
   /** Catches up with these changes to the stored scene, and with `sources`. */
@@ -186,6 +226,9 @@ export class LiveView {
   }
 
   private handleOf(value: JsonObject): Handle {
+    const { parts, first } = this.unindexed;
+    if (parts.length && isPart(value))
+      parts.splice(0).forEach(({ uuid }, i) => this.broughtHandles.set(asString(uuid), first + i));
     return (
       this.ownHandles.get(value) ??
       getOrInsert(this.broughtHandles, asString(value.uuid), () => {
@@ -205,7 +248,12 @@ export class LiveView {
       return objectsIn(asList(scene[table])).map((entry, i) => own[i]?.handle ?? this.handleOf(entry));
     });
     const tops = new Set([tree.root.handle, holder.handle]);
-    return [...tops, ...nodesOf(asObject(scene.object)).map((node) => this.handleOf(node)), ...ofTables];
+    const { parts, first } = (this.unindexed = { parts: [] as JsonObject[], first: tree.firstFreeHandle });
+    const ofNodes = nodesOf(asObject(scene.object)).map((node) =>
+      isPart(node) ? first + parts.push(node) - 1 : this.ownHandles.get(node)!,
+    );
+    tree.reserveHandlesBelow(first + parts.length);
+    return [...tops].concat(ofNodes, ofTables);
   }
 
   private addEntries(draft: ValueDraft, old: ReadonlyMap<string, Entry>): void {
@@ -244,6 +292,8 @@ export class LiveView {
     const set = (path: Path, old: JsonObject, wanted: JsonObject): void => {
       for (const key of Object.keys({ ...old, ...wanted })) {
         if (!path.length && skipped.includes(key)) continue;
+        // Nearly all of an instance is unchanged. A number elsewhere may differ in digits that a double lacks.
+        if (!path.length && PLAIN_KEYS.has(key) && sameJson(old[key], wanted[key])) continue;
         const [at, was, member] = [[...path, key], old[key], exactMember(wanted, key, path.includes('userData'))];
         if (member === undefined) draft.remove(record, at);
         else if (isObject(was) && isObject(member) && path.length < 1 && key !== 'data') set(at, was, member);

@@ -11,7 +11,8 @@ export function instanceDiagnostics(format: Format, node: Node): Diagnostic[] {
   if (!mark || isPart(node.value)) return [];
   const label = `"${labelOf(format, node)}"`;
   const isScene = format.kind === 'scene';
-  if (mark.error && !isScene) return [warningAt(node, ['prefabRef'], `The parts of ${label} do not play. ${mark.error}`)];
+  if (mark.error && !isScene)
+    return [warningAt(node, ['prefabRef'], `The parts of ${label} do not play. ${mark.error}`)];
   if (mark.error) return [errorAt(node, ['threeppAsset', 'path'], `${label} is shown as a box. ${mark.error}`)];
   const lostOverride = format.idOf(node);
   const overrides = (mark.lost ?? []).map(({ id, name, pointer }) => {

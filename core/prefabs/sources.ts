@@ -1,7 +1,7 @@
 // Reads the scenes that a document links to, and those that they link to.
 import { getOrInsert, groupBy } from '../collections';
 import { sameBytes } from '../document/bytes';
-import { asObject, isObject, objectsIn, type JsonObject } from '../document/json';
+import { asList, asObject, isObject, type JsonObject } from '../document/json';
 import { MAX_NODE_DEPTH } from '../document/limits';
 import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
@@ -46,7 +46,7 @@ function visitNodes(node: JsonObject, visit: (node: JsonObject, depth: number) =
   visit(node, depth);
   // A deeper file is refused by its depth.
   if (node.children !== undefined && depth <= MAX_NODE_DEPTH)
-    for (const child of objectsIn(node.children)) visitNodes(child, visit, depth + 1);
+    for (const child of asList(node.children)) if (isObject(child)) visitNodes(child, visit, depth + 1);
 }
 
 export function nodesOf(top: JsonObject): JsonObject[] {

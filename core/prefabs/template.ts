@@ -1,6 +1,7 @@
 // A source, made ready to be copied into each of its instances.
 import { getOrInsert } from '../collections';
 import { stableUuid } from '../digest';
+import { toUtf8 } from '../document/bytes';
 import { parseJson, stringifyExact, withExactNumbers } from '../document/exact-numbers';
 import {
   asList,
@@ -46,6 +47,8 @@ export class Template {
   /** The top nodes, and the entries that name a node, such as a skeleton. */
   private readonly text: string;
   private readonly parse: (text: string) => Json;
+  /** The top nodes' text, and where in it each prefix goes. */
+  private encoded: { utf8: Uint8Array; places: number[] } | undefined;
 
   /** @param file From `prepared`, and then expanded. It is used up. */
   constructor(path: string, file: JsonObject) {
@@ -69,6 +72,19 @@ export class Template {
   /** New values, with uuids that start with `prefix`. */
   copy(prefix: string): { nodes: JsonObject[]; entries: Entry[] } {
     return this.parse(this.text.replaceAll(ANY_INSTANCE, prefix)) as unknown as ReturnType<Template['copy']>;
+  }
+
+  /** The nodes of `copy` as JSON, at the cost of copying bytes. */
+  utf8(prefix: string): Uint8Array {
+    if (!this.encoded) {
+      const text = stringifyExact(withExactNumbers(this.copy(ANY_INSTANCE).nodes));
+      let end = -ANY_INSTANCE.length;
+      const ends = text.split(ANY_INSTANCE).map((piece) => (end += ANY_INSTANCE.length + toUtf8(piece).length));
+      this.encoded = { utf8: toUtf8(text), places: ends.slice(0, -1) };
+    }
+    const [copy, bytes] = [new Uint8Array(this.encoded.utf8), toUtf8(prefix)];
+    for (const place of this.encoded.places) copy.set(bytes, place);
+    return copy;
   }
 }
 

@@ -1,4 +1,4 @@
-import { AnimationClip, type AnimationClipJSON } from 'three';
+import { AnimationClip, type AnimationClipJSON, type Object3D } from 'three';
 import { asList, asObject, asString, type JsonObject } from '../document/json';
 import type { Node } from '../model/nodes/format';
 import { clipEntriesOf, storedClipName } from '../model/scene-format/clip-entries';
@@ -27,7 +27,14 @@ export function clipsOf(graph: SceneGraph, node: Node): AnimationClip[] {
   });
   const object = graph.objectOf(node.handle);
   if (own.length || !object) return own;
-  return graph.partsOf(object).find(({ animations }) => animations.length)?.animations ?? [];
+  return animatedModelsOf(graph, node)[0]?.animations ?? [];
+}
+
+/** The linked models with clips that a node draws. A world's instance draws those of its parts. */
+export function animatedModelsOf(graph: SceneGraph, node: Node): Object3D[] {
+  const own = graph.partsOf(graph.objectOf(node.handle)!).filter(({ animations }) => animations.length);
+  const parts = node.kind === 'entity' ? graph.format.childrenOf(node) : [];
+  return [...own, ...parts.flatMap((part) => animatedModelsOf(graph, part))];
 }
 
 export function clipNamed(clips: readonly AnimationClip[], name: string): AnimationClip | undefined {

@@ -12,7 +12,7 @@ import { median, printRatio, ROUNDS } from './compare';
 import { startPages } from './scale/pages';
 
 const [INSTANCES, PATH] = [1000, 'cell.scene.json'];
-const cell = largeScene(52);
+const cell = largeScene(50);
 cell.object.children = cell.object.children.filter(({ type }) => !/Light$/.test(type));
 const levelOf = (length) =>
   scene([sun(), ...Array.from({ length }, (_, i) => instance(`Cell ${i}`, PATH, [40 * (i % 32), 0, 40 * (i >> 5)]))]);
@@ -24,7 +24,9 @@ flatten(unpacked);
 const nodesIn = ({ children = [] }) => children.reduce((sum, child) => sum + nodesIn(child), children.length);
 console.log(`${INSTANCES} instances of ${nodesIn(cell.object)} nodes`);
 assert.ok(unpacked.geometries.length <= level.geometries.length + cell.geometries.length, 'Geometry is not shared');
-console.log(`Each adds ${Math.round((newFile(level).length - newFile(levelOf(0)).length) / INSTANCES)} bytes to the file`);
+console.log(
+  `Each adds ${Math.round((newFile(level).length - newFile(levelOf(0)).length) / INSTANCES)} bytes to the file`,
+);
 
 const pages = await startPages();
 pages.files.set(`/${PATH}`, JSON.stringify(cell));
@@ -48,5 +50,7 @@ const [file, opening] = await timed(async () => {
   return opened.content() && opened;
 });
 cell.object.children[0].name = 'Renamed';
-const [, following] = await timed(async () => file.useSources(await file.sources.refreshed(file.links, assetsOf(cell))));
+const [, following] = await timed(async () =>
+  file.useSources(await file.sources.refreshed(file.links, assetsOf(cell))),
+);
 printRatio("The host's work for an edit of the source", following, 'its work to open the level', opening);

@@ -4,6 +4,7 @@ import { presentFile } from '../../core/model/formats/open';
 import { applyIntents } from '../../core/model/intents';
 import { exportGlb, importModel } from '../../core/node/converter';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { expandFile } from '../../core/prefabs/expand';
 import { Output } from '../../core/runtime/context/output';
 import { worldMatrixOf } from '../../core/runtime/context/play-context';
 import { Runtime } from '../../core/runtime/runtime';
@@ -29,6 +30,7 @@ const assets = assetsOf({
     prefabChild('left', [-3, 0, 0], { modelRef: glbOf('door') }),
     prefabChild('right', [0, 0, 0], { modelRef: glbOf('door') }),
   ]),
+  'assets/prefabs/lobby.prefab.json': prefab('lobby', [entity('Way In', [0, 0, 0], { modelRef: glbOf('door') })]),
 });
 
 async function contentOf(model) {
@@ -55,7 +57,7 @@ export const HALLS = {
     const entities = Object.entries(lanes).flatMap(([name, { model, crate, scale = 1, behavior, ...userData }], i) => {
       const transform = { position: [LANE_WIDTH * i, 0, 0], rotation: [0, 0, 0], scale: [scale, scale, scale] };
       if (behavior) userData.behavior = JSON.stringify(behavior);
-      const source = model === 'porch' ? instanceOf(model) : { modelRef: glbOf(model) };
+      const source = ['porch', 'lobby'].includes(model) ? instanceOf(model) : { modelRef: glbOf(model) };
       const falling = entity(`${name} crate`, [LANE_WIDTH * i, crate, 0], { userData: { physics: 'body=dynamic' } });
       return [entity(name, undefined, { ...source, transform, userData }), ...(crate ? [falling] : [])];
     });
@@ -65,7 +67,8 @@ export const HALLS = {
   'world that is exported': async (lanes) => (await exportedAsScene(await HALLS.world(lanes))).file,
 };
 
-export async function exportedAsScene(file) {
+export async function exportedAsScene(stored) {
+  const file = await expandFile(stored, assets);
   const source = { file, handles: presentFile(file).tree.handles(), asScene: true };
   const { bytes, warnings } = await exportGlb(source, { assets, dist: fromRoot('dist') });
   return { file: JSON.parse(Buffer.from(bytes).toString()), warnings };
@@ -75,7 +78,7 @@ export async function exportedAsScene(file) {
 export async function played(file, start = undefined) {
   const log = [];
   const services = { ...RUNTIME, assets, output: new Output(({ text }) => log.push(text)), post() {} };
-  const runtime = await Runtime.start({ ...setupOf(file), start }, services);
+  const runtime = await Runtime.start({ ...setupOf(await expandFile(file, assets)), start }, services);
   const walker = runtime.play.resources.get(WALKER);
   const { play } = runtime;
 

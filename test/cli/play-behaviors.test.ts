@@ -177,6 +177,26 @@ suite('Behaviors and the walker in other scenes', () => {
     assertNear([degreesOf('Leaf', 0), degreesOf('Leaf', 1)], [0, 100], 0.1);
   });
 
+  test("a door that is a named part of a world's prefab opens, unless its instance says not to, exported or not", async () => {
+    const original = await HALLS.world({
+      Open: { model: 'lobby' },
+      Shut: { model: 'lobby', behavior: { type: 'none' } },
+    });
+    for (const file of [original, (await exportedAsScene(original)).file]) {
+      const visit = await played(file, START);
+      const ends = ['Open', 'Shut'].map((name) => {
+        const { click, hold, degreesOf } = visit(name, [0, 0.2, 3]);
+        click('Leaf');
+        hold('', 1);
+        return [Math.round(degreesOf('Leaf')), hold('W', 1.5)[2] < 0];
+      });
+      assert.deepEqual(ends, [
+        [100, true],
+        [0, false],
+      ]);
+    }
+  });
+
   test('in an exported world, models with clips bear crates as they did, and one that cannot is named', async () => {
     const scriptSource = 'class Idle:\n    pass\n';
     const lanes = {

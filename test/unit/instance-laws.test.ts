@@ -14,7 +14,7 @@ import { assetsOf, open, savedText, savedValue } from './documents';
 import { gestureRuns, ODD_FILES, perform, SEED } from './random-edits';
 
 const house = scene([
-  mesh('Wall', [0, 1, 0], { matrix: matrix([0, 1, 0], [0, 30, 0], [2, 1, 1]) }),
+  mesh('Wäll', [0, 1, 0], { matrix: matrix([0, 1, 0], [0, 30, 0], [2, 1, 1]) }),
   instance('Porch', 'cell.scene.json', [3, 0, 0], { 'id-Crate': { name: 'Rig/Crate', '/material/color': 255 } }),
 ]);
 const files = { 'parts/cell.scene.json': cell(), 'parts/house.scene.json': house };
@@ -83,6 +83,7 @@ suite(`laws of prefab instances (seed ${SEED})`, () => {
           for (const patch of structuredClone(patches)) page.tree.apply(patch);
           assert.deepEqual(page.tree.root.value, tree.root.value);
           assert.deepEqual(page.tree.handles(), tree.handles());
+          assert.deepEqual(JSON.parse(Buffer.from(file.content().utf8)), JSON.parse(JSON.stringify(tree.root.value)));
           const fresh = await expandFile(savedValue(file.stored), assets);
           assert.deepEqual(contentOf(tree.root.value), contentOf(fresh));
           const ids = nodesUnder(file.format).map(({ value }) => value.uuid);

@@ -38,7 +38,10 @@ suite('a review of linked files', () => {
   test("lists a world's prefab that is drawn as one entity, and its models", async () => {
     const hedge = (x) => prefab('hedge', [prefabChild('bush', [x, 0, 0], { modelRef: 'bush.glb' })]);
     const files = { 'assets/prefabs/hedge.prefab.json': hedge(0), 'bush.glb': 'a' };
-    const level = world([entity('Hedge', [0, 0, 0], instanceOf('hedge')), entity('Bush', [0, 0, 0], { modelRef: 'bush.glb' })]);
+    const level = world([
+      entity('Hedge', [0, 0, 0], instanceOf('hedge')),
+      entity('Bush', [0, 0, 0], { modelRef: 'bush.glb' }),
+    ]);
     assert.deepEqual(await linesFor(level, files, { 'assets/prefabs/hedge.prefab.json': hedge(1), 'bush.glb': 'b' }), [
       'bush.glb: the file changed (affects Bush and Hedge)',
       'assets/prefabs/hedge.prefab.json: the file changed (affects Hedge)',

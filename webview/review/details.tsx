@@ -41,7 +41,9 @@ export function ChangeDetails({ review, row, canRevert }: { review: Review; row:
       <header>
         <Heading row={row} />
         {lines && <Button label="Open Script Diff" onClick={() => review.ask('openScript', row)} />}
-        {canRevert && !row.change!.isInOtherFile && <Button label="Revert Change" onClick={() => review.ask('revert', row)} />}
+        {canRevert && !row.change!.isInOtherFile && (
+          <Button label="Revert Change" onClick={() => review.ask('revert', row)} />
+        )}
       </header>
       {from !== undefined && to !== undefined && (
         <dl class="values">

@@ -21,7 +21,8 @@ export function RowList({ review, label }: { review: Review; label: string }) {
     [all, filter],
   );
   const index = chosen ? rows.indexOf(chosen) : -1;
-  const canRevert = (row: Row): boolean => state?.type === 'review' && state.canRevert && Boolean(row.change) && !row.change!.isInOtherFile;
+  const canRevert = (row: Row): boolean =>
+    state?.type === 'review' && state.canRevert && Boolean(row.change) && !row.change!.isInOtherFile;
 
   useLayoutEffect(() => {
     const [element, top] = [list.current!, index * ROW_HEIGHT];

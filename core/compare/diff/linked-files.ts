@@ -4,7 +4,15 @@ import { fromUtf8, sameBytes } from '../../document/bytes';
 import { asString } from '../../document/json';
 import type { Handle, JsonRecord } from '../../document/record-tree';
 import { UserError } from '../../errors';
-import { folderOf, isRemotePath, joinPath, locateUrl, normalPath, percentDecoded, type AssetSource } from '../../model/files/assets';
+import {
+  folderOf,
+  isRemotePath,
+  joinPath,
+  locateUrl,
+  normalPath,
+  percentDecoded,
+  type AssetSource,
+} from '../../model/files/assets';
 import { componentLinks } from '../../model/links';
 import { pathLabelOf } from '../../model/nodes/find-node';
 import { nodesUnder, type Format } from '../../model/nodes/format';
@@ -102,6 +110,15 @@ export function fileChanges(format: Format, files: readonly ChangedFile[]): Chan
     const nodes = [...new Set(records.flatMap((record) => usage.nodesOf(record)))];
     const names = nodes.slice(0, 4).map((node) => pathLabelOf(format, node, ' › '));
     const text = `the file changed${nodes.length ? ` (affects ${listed(names, nodes.length)})` : ''}`;
-    return { kind: 'changed', subject: file, text, after: records[0], fields: [], nodes, folded: [], isInOtherFile: true };
+    return {
+      kind: 'changed',
+      subject: file,
+      text,
+      after: records[0],
+      fields: [],
+      nodes,
+      folded: [],
+      isInOtherFile: true,
+    };
   });
 }

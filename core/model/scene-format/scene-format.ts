@@ -14,7 +14,6 @@ import {
   type Node,
   type NodeRole,
 } from '../nodes/format';
-import { MemberIndex } from '../nodes/member-index';
 import type { Transform, Vec3 } from '../nodes/transform';
 import type { SceneAddable } from './addables';
 import type * as Editing from './editing';
@@ -62,7 +61,7 @@ export class SceneFormat implements Format {
   readonly root: Node;
   readonly isFromThreepp: boolean;
   readonly spellNumber: NumberSpelling;
-  private index: MemberIndex | undefined;
+  private index: Editing.MemberIndex | undefined;
   private readonly roles = new Map<string, NodeRole>();
 
   constructor(readonly tree: RecordTree) {
@@ -144,7 +143,13 @@ export class SceneFormat implements Format {
   }
 
   insert(draft: Draft, content: JsonObject, destinationOf: (index: number) => Destination): Node[] {
-    return editing().insertNodes(this, (this.index ??= new MemberIndex(this)), draft, content, destinationOf);
+    return editing().insertNodes(
+      this,
+      (this.index ??= new (editing().MemberIndex)(this)),
+      draft,
+      content,
+      destinationOf,
+    );
   }
 
   move(draft: Draft, node: Node, { parent, before }: Destination): Node {

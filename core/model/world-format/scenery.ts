@@ -28,3 +28,7 @@ export const isInsideBody = (node: Node): boolean =>
 
 export const isInsideScripted = (node: Node): boolean =>
   withInstances(node.parent).some((each) => script.isOn(entriesOf(each)));
+
+/** Whether an instance around a part has this entry. */
+export const isInsideOneWith = (node: Node, key: string): boolean =>
+  withInstances(node.parent).some((each) => entriesOf(each)(key) !== undefined);

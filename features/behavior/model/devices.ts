@@ -3,6 +3,7 @@ import type { AnimationClip, Object3D } from 'three';
 import type { Json } from '../../../core/document/json';
 import type { Node } from '../../../core/model/nodes/format';
 import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
+import { isInsideOneWith } from '../../../core/model/world-format/scenery';
 import { clipNamed, clipsOf } from '../../../core/scene/clips';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
 import { objectsByName } from '../../animation/model/animator';
@@ -28,10 +29,11 @@ export function devicesInModels(graph: SceneGraph, node: Node): Device[] {
   );
 }
 
-/** The node's own entry wins over its model's extras, even one that is no behavior. */
+/** The node's own entry, or that of a world's instance around it, wins over its model's extras, even one that is no behavior. */
 export function devicesOf(graph: SceneGraph, node: Node): Device[] {
   const [own, object] = [nestedEntryOf(graph.format, node, 'behavior'), graph.objectOf(node.handle)];
-  return own && object ? deviceOf(own, object, clipsOf(graph, node)) : devicesInModels(graph, node);
+  if (own && object) return deviceOf(own, object, clipsOf(graph, node));
+  return isInsideOneWith(node, 'behavior') ? [] : devicesInModels(graph, node);
 }
 
 function deviceOf(stored: Json, root: Object3D, clips: readonly AnimationClip[]): Device[] {

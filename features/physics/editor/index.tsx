@@ -30,7 +30,9 @@ function PhysicsTools({ inspected: { format, nodes } }: { inspected: Inspected }
           title="Add a hinge, slider, ball, weld or tether inside this body"
         />
       )}
-      <CommandButton label="Settle" command="settle" title="Let it fall until it rests, without playing" />
+      {nodes.some((node) => format.can(node, 'position')) && (
+        <CommandButton label="Settle" command="settle" title="Let it fall until it rests, without playing" />
+      )}
     </div>
   );
 }
