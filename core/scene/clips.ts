@@ -1,6 +1,7 @@
 import { AnimationClip, type AnimationClipJSON, type Object3D } from 'three';
 import { asList, asObject, asString, type JsonObject } from '../document/json';
 import type { Node } from '../model/nodes/format';
+import { ancestry } from '../model/nodes/placement';
 import { clipEntriesOf, storedClipName } from '../model/scene-format/clip-entries';
 import { modernClip } from '../model/scene-format/entries';
 import type { SceneGraph } from './scene-graph';
@@ -30,11 +31,18 @@ export function clipsOf(graph: SceneGraph, node: Node): AnimationClip[] {
   return animatedModelsOf(graph, node)[0]?.animations ?? [];
 }
 
-/** The linked models with clips that a node draws. A world's instance draws those of its parts. */
+/** The linked models whose clips a node plays. A world's instance with settings for clips takes those of its parts that have none. */
 export function animatedModelsOf(graph: SceneGraph, node: Node): Object3D[] {
-  const own = graph.partsOf(graph.objectOf(node.handle)!).filter(({ animations }) => animations.length);
-  const parts = node.kind === 'entity' ? graph.format.childrenOf(node) : [];
-  return [...own, ...parts.flatMap((part) => animatedModelsOf(graph, part))];
+  const { format } = graph;
+  const directs = (each: Node): boolean =>
+    ['behavior', 'animation'].some((key) => format.entryOf(each, key) !== undefined);
+  const modelsOf = (each: Node, withParts: boolean): Object3D[] => [
+    ...graph.partsOf(graph.objectOf(each.handle)!).filter(({ animations }) => animations.length),
+    ...(withParts ? format.childrenOf(each) : []).flatMap((part) => (directs(part) ? [] : modelsOf(part, true))),
+  ];
+  if (node.kind !== 'entity') return modelsOf(node, false);
+  if (directs(node)) return modelsOf(node, true);
+  return ancestry(format, node).slice(1, -1).some(directs) ? [] : modelsOf(node, false);
 }
 
 export function clipNamed(clips: readonly AnimationClip[], name: string): AnimationClip | undefined {

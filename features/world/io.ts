@@ -10,7 +10,7 @@ import { script } from '../../core/model/components/script';
 import type { Node } from '../../core/model/nodes/format';
 import { loaderName } from '../../core/model/scene-format/track-names';
 import { PARTS } from '../../core/model/world-format/overrides';
-import { isInsideBody, isInsideOneWith, isInsideScripted, isScenery } from '../../core/model/world-format/scenery';
+import { isInsideBody, isInsideScripted, isScenery } from '../../core/model/world-format/scenery';
 import { animatedModelsOf } from '../../core/scene/clips';
 import type { SceneGraph } from '../../core/scene/scene-graph';
 import { animation } from '../animation/model/component';
@@ -48,11 +48,8 @@ function spellOutClips(graph: SceneGraph, node: Node): void {
   const object = graph.objectOf(node.handle)!;
   const models = animatedModelsOf(graph, node).filter((model) => model !== object);
   const [first] = models;
+  if (!first) return;
   const entries = entriesOf(graph.format, node);
-  // Either an instance's clips are spelled out, or those of its parts.
-  const keys = ['behavior', 'animation'];
-  if (!first || (node.value[PARTS] && keys.every((key) => entries(key) === undefined))) return;
-  if (keys.every((key) => entries(key) === undefined) && keys.some((key) => isInsideOneWith(node, key))) return;
   if (entries('behavior') !== undefined) for (const model of models) delete model.userData.behavior;
   const devices = new Set(devicesInModels(graph, node).map(({ root }) => root));
   const isDirected = entries('behavior') !== undefined || animation.isOn(entries) || script.isOn(entries);

@@ -208,7 +208,7 @@ suite("a world's prefabs from a shell", () => {
     await ok('set', LEVEL, 'West/Leaf', 'physics.mass=9');
     const env = { ...git.env, GIT_PAGER_IN_USE: 'true' };
     const diff = execFileSync('git', ['diff'], { cwd: folder.root, env, encoding: 'utf8' });
-    assert.deepEqual(diff.match(/West.*/g), ['West › Leaf › Physics: mass 5 → 9']);
+    assert.deepEqual(diff.match(/West.*/g), ['West › Leaf › Physics: mass 5 → 9 kg']);
     git.commit({}, 'A heavy gate');
     git('checkout', 'main');
     await ok('set', LEVEL, 'West/Leaf', 'userData.script=../scripts/own.py');

@@ -180,7 +180,7 @@ suite('Behaviors and the walker in other scenes', () => {
   test("a door that is a named part of a world's prefab opens, unless its instance says not to, exported or not", async () => {
     const original = await HALLS.world({
       Open: { model: 'lobby' },
-      Shut: { model: 'lobby', behavior: { type: 'none' } },
+      Shut: { model: 'lobby', behavior: { type: 'none' }, animation: 'autoplay=0' },
     });
     for (const file of [original, (await exportedAsScene(original)).file]) {
       const visit = await played(file, START);

@@ -116,9 +116,9 @@ suite('what a later Bloom may write', () => {
       schemaVersion: 2,
       id: 'f',
       name: '',
-      children: [entity('Post', [0, 0, 0], { userData: undefined })],
+      children: [entity('Post', [0, 0, 0], { pivot: 'base' })],
     };
-    assert.deepEqual(await unknownIn(open(fence)), ['warning prefab.children[0].name']);
+    assert.deepEqual(await unknownIn(open(fence)), ['warning prefab.children[0].pivot']);
   });
 
   test('the extended sample has four', async function () {
