@@ -6,7 +6,7 @@ import { nodesWithUserData } from './components/context';
 import { COMPONENTS } from './components/registry';
 import { isAbsolutePath, isRemotePath } from './files/assets';
 import { nodesUnder, type FileLink, type Format } from './nodes/format';
-import { overridesIn, pointerOf } from './nodes/instances';
+import { overridesIn, pointerOf, SCRIPT_ORIGIN } from './nodes/instances';
 import { linkedAttributes } from './scene-format/external-content';
 import { overrideKey, overridesOf } from './world-format/overrides';
 
@@ -20,6 +20,7 @@ export interface StoredText {
 /** Paths that a node may store without loading them: an import's source, or a script behind an inline one. */
 const UNLOADED_PATHS: readonly { path: Path; form: RegExp }[] = [
   { path: ['userData', 'assetSource'], form: /./ },
+  { path: [SCRIPT_ORIGIN], form: /./ },
   { path: ['userData', 'splatSource'], form: /./ },
   { path: ['userData', 'script'], form: /\.py$/i },
 ];

@@ -13,7 +13,7 @@ import {
 } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import { derivingOn } from '../model/derive/derive';
-import { sameAsFloats } from '../model/derive/entries';
+import { drawingOf, isDrawnTexture, sameAsFloats } from '../model/derive/entries';
 import { labelOf, type Node } from '../model/nodes/format';
 import {
   fieldsIn,
@@ -50,6 +50,8 @@ export function release(node: JsonObject, write: (node: JsonObject, key: string,
   const depth = sourceIdsOf(node).length;
   const lift = (part: JsonObject): void => {
     const ids = sourceIdsOf(part);
+    // An added node's place was one in the instance that is no longer around it.
+    if (!ids.length && depth) write(part, PLACE, undefined);
     if (ids.length <= depth) return release(part, write);
     write(part, PART, ids.slice(depth).map(markedId));
     objectsIn(part.children).forEach(lift);
@@ -165,7 +167,8 @@ export class Collapser {
         original,
         asObject(this.uuids.relinked({ ...own, userData: withExactNumbers(own.userData, ['userData']) })),
         fieldsIn(was),
-        !!stored,
+        // To derive a material that two instances share copies it, and that is no Make Unique.
+        stored !== undefined && base === source,
       )
         .filter(([pointer]) => !skipped.some((each) => pointersOverlap(each, pointer)))
         .map(([pointer, value]): Field => [
@@ -224,6 +227,7 @@ export class Collapser {
     const pairOf: EntryPair = (before, after) => {
       const entry = base.get(before);
       const copy = entry && entryFor(this.view, entry.table, after);
+      if (copy && isDrawnTexture(copy.value) && drawingOf(copy.value) === drawingOf(entry.value)) return [{}, {}];
       if (!copy || copy.value[ORIGIN] !== entry.value[ORIGIN]) return undefined;
       // Make Unique gives the document an entry of its own.
       const isUnique =

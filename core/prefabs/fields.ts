@@ -8,6 +8,7 @@ import {
   asString,
   isObject,
   memberOf,
+  objectsIn,
   putMember,
   sameJson,
   type Json,
@@ -67,6 +68,11 @@ export function withFields(node: JsonObject, fields: readonly Field[], entries: 
       entries.set(uuid, { ...entry, value: { ...(changed(entry.value, deeper, depth) as JsonObject), uuid } });
       return uuid;
     }
+    const joints = jointValuesAt(node, path, value);
+    if (joints) {
+      lose(deeper.filter(({ steps }) => steps.length > depth + 1 || !joints.has(steps[depth]!)));
+      return [...joints].map(([name, old]) => asString(members.get(name)?.at(-1)?.value) || old).join(',');
+    }
     if (typeof value === 'string' && isSettings(path, value)) {
       lose(deeper.filter(({ steps }) => steps.length > depth + 1));
       return deeper.reduce((flat, { steps, value }) => withFlatField(flat, steps[depth]!, value), value);
@@ -119,6 +125,13 @@ export function fieldsBetween(before: JsonObject, after: JsonObject, pairOf: Ent
     if (typeof old === 'string' && typeof value === 'string') {
       const pair = isUserData ? undefined : pairOf(old, value);
       if (pair) return membersOf(...pair, NOT_FIELDS);
+      const [olds, joints] = [jointValuesAt(before, path, old), jointValuesAt(before, path, value)];
+      if (olds && joints)
+        return within(
+          [...joints].flatMap(([name, text]): [string, Value, Value][] =>
+            Number(olds.get(name)) === Number(text) ? [] : [[name, olds.get(name), text]],
+          ),
+        );
       if (!isSettings(path, old) || !isSettings(path, value)) return whole();
       return membersOf(Object.fromEntries(splitFlat(old)), Object.fromEntries(splitFlat(value)));
     }
@@ -142,6 +155,15 @@ const isSettings = (path: readonly string[], text: string): boolean =>
   (holdsSettings(path[1]!) || FIELD_KEYS.includes(path[1]!)) &&
   text !== '' &&
   isFlat(text);
+
+/** A robot's pose is a list with commas, and each joint is a field of its own. */
+function jointValuesAt(node: JsonObject, path: readonly string[], text: Value): Map<string, string> | undefined {
+  if (typeof text !== 'string' || path.join('.') !== 'userData.jointValues') return undefined;
+  const moving = objectsIn(memberOf(node.threeppRobot, 'joints')).filter(({ type }) => type !== 'fixed');
+  const values = text.split(',');
+  const byName = new Map(moving.map(({ name }, i) => [asString(name), values[i]!]));
+  return byName.size === values.length && moving.length === values.length ? byName : undefined;
+}
 
 function withFlatField(flat: string, key: string, value: Json): string {
   if (value === null)

@@ -1,5 +1,5 @@
 import type { Draft } from '../document/draft';
-import { objectsIn, type JsonObject } from '../document/json';
+import { asObject, objectsIn, type JsonObject } from '../document/json';
 import { ValueDraft } from '../document/value-draft';
 import { UserError } from '../errors';
 import { entriesOf } from '../model/components/component';
@@ -9,6 +9,7 @@ import { keepingNodeRefs } from '../model/node-refs';
 import { nodesUnder, type Format, type Node } from '../model/nodes/format';
 import { instanceMarkOf, NAME_SCOPE, NODE_MARKS, ORIGIN, PLACE } from '../model/nodes/instances';
 import { TABLES } from '../model/scene-format/shared-tables';
+import { noteScriptOrigins } from './scripts';
 import { sceneIn } from './sources';
 
 /** The scripts inside what was an instance go on finding its nodes first. */
@@ -27,6 +28,7 @@ export function flatten(file: JsonObject): void {
   if (!marks.length) return;
   for (const { error, link, path } of marks)
     if (link) throw new UserError(error ?? `${path} is still being read. Try again.`);
+  noteScriptOrigins(asObject(sceneIn(file).object));
   const draft = new ValueDraft(format.tree);
   for (const node of nodes) if (instanceMarkOf(node.value)) keepNameScope(format, draft, node);
   keepingNodeRefs({ format, draft, note() {} }, () => {

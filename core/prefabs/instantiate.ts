@@ -9,6 +9,7 @@ import {
   overridesIn,
   PLACE,
   pointerOf,
+  prefabLinkOf,
   sourceIdsOf,
   type Field,
   type InstanceMark,
@@ -123,6 +124,9 @@ export function instantiate(node: JsonObject, link: JsonObject, template: Templa
     deriveInside(parts, template, [...owners]);
     waiting = waiting.filter((override) => !apply(override));
   }
+  const hasStrays = added.some((child) => asList(node.children).includes(child) && asObject(child[PLACE]).parent);
+  const unread = (waiting.length || hasStrays) && [...parts.byId.values()].map(prefabLinkOf).find(Boolean);
+  if (unread) [mark.waitsFor, waiting] = [unread, []];
   // A node that is to be removed, and is gone, is as the user wants it.
   for (const [id, { name, removed }] of waiting) if (removed !== true) lost.push({ id, name: asString(name) || id });
   if (lost.length) mark.lost = lost;

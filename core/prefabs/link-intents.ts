@@ -88,7 +88,7 @@ export function changeLinks(file: OpenFile, live: LiveView | WorldView, intents:
         if (intent.kind === 'revertOverrides') revert(link, node, intent);
         else if (intent.how === 'discard') discardFields(link, node);
         else {
-          const paths = new Map([...partsById(node.value)].map(([id, { path }]) => [id, path]));
+          const paths = new Map([...partsById(node.value)].map(([id, { path }]) => [id, { path }]));
           note(asString(record.value.prefabRef), reattach(draft, stored, record, link, paths));
         }
         return writeOverrides(stored, draft, record, link.overrides);
@@ -109,7 +109,9 @@ export function changeLinks(file: OpenFile, live: LiveView | WorldView, intents:
         if (intent.kind === 'mendOverrides' && intent.how === 'discard')
           discard(draft, stored, record, link, parts, node);
         else {
-          const paths = new Map([...parts.byId].map(([id, part]) => [id, parts.pathOf(part)]));
+          const paths = new Map(
+            [...parts.byId].map(([id, part]) => [id, { path: parts.pathOf(part), ownId: sourceIdsOf(part).at(-1) }]),
+          );
           note(asString(link.path), reattach(draft, stored, record, link, paths));
         }
       }
@@ -158,18 +160,21 @@ function reattach(
   stored: SceneFormat,
   record: Node,
   link: JsonObject,
-  paths: ReadonlyMap<string, string>,
+  paths: ReadonlyMap<string, { path: string; ownId?: string }>,
 ): string[] {
   const ids = [...paths.keys()];
   const [byPath, byName] = [(path: string) => path, (path: string) => path.replace(/.*\//s, '')].map((keyOf) => {
-    const groups = groupBy(ids, (id) => keyOf(paths.get(id)!));
+    const groups = groupBy(ids, (id) => keyOf(paths.get(id)!.path));
     return (path: string) => (groups.get(keyOf(path))?.length === 1 ? groups.get(keyOf(path))![0] : undefined);
   });
   const heirOf = (path: string): string | undefined => byPath!(path) ?? byName!(path);
+  const byOwnId = groupBy(ids, (id) => paths.get(id)!.ownId);
+  const moved = (id: string) => (byOwnId.get(id)?.length === 1 ? byOwnId.get(id)![0] : undefined);
   const overrides = asObject(link.overrides);
   const lost: string[] = [];
   for (const [id, override] of overridesIn(link).filter(([id]) => !paths.has(id))) {
-    const heir = heirOf(asString(override.name));
+    // Make Prefab in the source gives a node another id here, and it keeps its own in the new file.
+    const heir = moved(id) ?? heirOf(asString(override.name));
     if (heir === undefined) lost.push(asString(override.name) || id);
     else {
       overrides[heir] = { ...override, ...asObject(overrides[heir]) };

@@ -23,7 +23,7 @@ export function instanceDiagnostics(format: Format, node: Node): Diagnostic[] {
       : ['userData', overrideKey(id, pointer)];
     return { ...warningAt(node, path, message), lostOverride };
   });
-  const strays = (mark.link ? [] : format.childrenOf(node)).flatMap((child) => {
+  const strays = ((mark.link ?? mark.waitsFor) ? [] : format.childrenOf(node)).flatMap((child) => {
     const { parent, name } = asObject(child.value[PLACE]);
     const message = `"${labelOf(format, child)}" was added to "${asString(name)}", which ${mark.path} no longer has, so it is directly under ${label}. Reattach it, or move it.`;
     return parent === undefined ? [] : [{ ...warningAt(child, [PLACE], message), lostOverride }];

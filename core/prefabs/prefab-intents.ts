@@ -5,6 +5,7 @@ import type { Handle } from '../document/record-tree';
 import { ValueDraft } from '../document/value-draft';
 import { UserError } from '../errors';
 import { NodeNames } from '../model/components/node-names';
+import { folderOf } from '../model/files/assets';
 import { presentScene } from '../model/formats/present-scene';
 import type { Intent } from '../model/intents';
 import { keepingNodeRefs, nodeRefsIn } from '../model/node-refs';
@@ -18,8 +19,10 @@ import {
   PLACE,
   pointersOverlap,
   prefabLinkOf,
+  SCRIPT_ORIGIN,
   sourceIdsOf,
   storedNodeOf,
+  whyWaiting,
 } from '../model/nodes/instances';
 import { isInside } from '../model/nodes/placement';
 import { IDENTITY } from '../model/nodes/transform';
@@ -35,6 +38,7 @@ import { release } from './collapse';
 import { copyOfValue } from './copy';
 import { withFields, type Entries } from './fields';
 import { keepNameScope } from './flatten';
+import { scriptsUnder } from './scripts';
 import type { Sources } from './sources';
 import { LINK_KEYS, writeMembers } from './store';
 import { storedCopy } from './stored-copy';
@@ -124,6 +128,9 @@ function unpack(work: Work, handles: Handle[]): Step {
       if (!mark || mark.link)
         throw new UserError(`${label} was not unpacked. ${mark?.error ?? 'Its source cannot be read.'}`);
       if (isPart(node.value)) throw new UserError(`${label} is inside another prefab. Unpack that one first.`);
+      if (mark.waitsFor) throw new UserError(`${label} was not unpacked. ${whyWaiting(mark)}`);
+      for (const [value, origin] of scriptsUnder(node.value))
+        if (origin === mark.path && folderOf(origin)) draft.set(format.tree.recordOf(value)!, [SCRIPT_ORIGIN], origin);
       if (mark.lost)
         work.note(
           `${label} had overrides for nodes that its source no longer has. They are gone; Undo brings them back.`,
@@ -148,6 +155,7 @@ export function overridesToApply(stored: Format, view: Format, node: Node, point
   const instance = storedNodeOf(node);
   const [record, mark] = [nodeFor(stored, instance.handle), instanceMarkOf(instance.value)];
   if (!mark || mark.link) throw new UserError(`"${labelOf(view, node)}" is no prefab instance.`);
+  if (node === instance && mark.waitsFor) throw new UserError(whyWaiting(mark));
   if (node === instance && (mark.lost || asList(asObject(record.value.threeppAsset).nodes).length))
     throw new UserError(
       `"${labelOf(view, node)}" has overrides that its source has no place for. Fix those that Problems lists first.`,

@@ -108,7 +108,13 @@ function expand(entity: JsonObject, sources: WorldSources, above: readonly Owner
       if (!fieldsIn(override).length) return [];
       return own.applied!.get(id)?.map((pointer) => ({ id, name, pointer })) ?? [{ id, name }];
     });
-    if (lost.length) mark.lost = lost;
+    const unread = [...partsById({ [PARTS]: parts })].filter(
+      ([, { part }]) => asString(part.prefabRef) && !sources.prefabs.has(asString(part.prefabRef)),
+    );
+    const awaited = ({ id }: LostOverride) => unread.find(([above]) => id.startsWith(above + ID_SEPARATOR))?.[1].part;
+    const first = lost.map(awaited).find(Boolean);
+    if (first) mark.waitsFor = sources.pathOf(asString(first.prefabRef));
+    if (!lost.every(awaited)) mark.lost = lost.filter((each) => !awaited(each));
   }
   const userData = entity.userData && withoutOverrides(entity.userData);
   return { ...entity, userData, [INSTANCE]: mark, [PARTS]: parts };

@@ -5,6 +5,7 @@ import { Facet } from '../facet';
 import { bodyMakerOf, bodyNodeOf } from '../model/components/bodies';
 import { physics } from '../model/components/physics';
 import { COMPONENTS } from '../model/components/registry';
+import { prefabLinkOf } from '../model/nodes/instances';
 import { missingShapeOf } from '../scene/objects/builder';
 import type { Actor, PlayContext } from './context/play-context';
 import { startedPhysics } from './physics/physics-world';
@@ -36,7 +37,14 @@ export function reportMissingShapes(play: PlayContext): void {
     const solid = [...actors].filter((actor) => isCollider(play, actor));
     const [first, ...others] = solid.length ? solid : actors;
     const named = `"${first!.label}"${others.length ? ` and ${others.length} more` : ''}`;
-    if (solid.length) play.failCollider(`The collider of ${named} is missing, and a box stands in. ${reason}`, first!);
+    const link = prefabLinkOf(first!.node!.value);
+    if (link)
+      play.failCollider(
+        `${named} cannot play, because ${link} is missing, or is no scene that can be read. Problems and "scenewright check" say which.`,
+        first!,
+      );
+    else if (solid.length)
+      play.failCollider(`The collider of ${named} is missing, and a box stands in. ${reason}`, first!);
     else play.warn(`A box stands in for ${named}. ${reason}`, first);
   }
 }

@@ -6,8 +6,8 @@ import { script } from '../model/components/script';
 import { folderOf, type AssetSource } from '../model/files/assets';
 import { kindOf } from '../model/formats/kind';
 import { SCENE_NAME } from '../model/formats/open';
-import { instanceMarkOf } from '../model/nodes/instances';
 import { referencesIn, TABLES } from '../model/scene-format/shared-tables';
+import { scriptsUnder } from '../prefabs/scripts';
 import { pathOfLink, sceneIn } from '../prefabs/sources';
 import { stringsIn } from './python/imports';
 
@@ -38,14 +38,7 @@ export async function spawnableIn(file: JsonObject, assets: AssetSource): Promis
       ),
     );
   async function search(top: JsonObject): Promise<void> {
-    const scripted: [JsonObject, string][] = [];
-    const visit = (node: JsonObject, prefab: string): void => {
-      if (node.userData && script.isOn((key) => memberOf(node.userData, key))) scripted.push([node, prefab]);
-      if (node.children)
-        for (const child of objectsIn(node.children)) visit(child, instanceMarkOf(node)?.path ?? prefab);
-    };
-    visit(top, '');
-    for (const [{ userData }, prefab] of scripted) {
+    for (const [{ userData }, prefab] of scriptsUnder(top)) {
       const entries = (key: string) => memberOf(userData, key);
       const link = script.linkedFile(entries);
       const text = link ? await read(link) : script.inlineSource(entries);

@@ -8,8 +8,7 @@ import { defineFeature } from '../../core/facet';
 import { physics } from '../../core/model/components/physics';
 import { COMPONENTS } from '../../core/model/components/registry';
 import { script } from '../../core/model/components/script';
-import { INSTANCE, instanceMarkOf } from '../../core/model/nodes/instances';
-import { ancestry } from '../../core/model/nodes/placement';
+import { instanceMarkOf, SCRIPT_ORIGIN, scriptFolderOf, sourceFileOf } from '../../core/model/nodes/instances';
 import { entryFor } from '../../core/model/properties/entries';
 import type { SceneFormat } from '../../core/model/scene-format/scene-format';
 import { TABLES } from '../../core/model/scene-format/shared-tables';
@@ -34,11 +33,12 @@ interface ScriptToStart {
   label: string;
   path?: string;
   text: string;
+  folder: string;
   fields: Record<string, string>;
 }
 
 class Spawner implements System {
-  laterScripts: { path?: string; text: string }[] | undefined;
+  laterScripts: ScriptToStart[] | undefined;
   private readonly prefabs = new Map<string, Prefab>();
   private readonly scriptFiles = new Map<string, string>();
   /** By the index of each instance that is alive. */
@@ -144,20 +144,26 @@ class Spawner implements System {
     return undefined;
   }
 
-  private scriptOf({ entries, index, label }: NodeActor): ScriptToStart | undefined {
+  private scriptOf({ entries, index, label, node }: NodeActor): ScriptToStart | undefined {
     if (!script.isOn(entries)) return undefined;
     const path = script.linkedFile(entries);
     const text = path ? this.scriptFiles.get(path)! : script.inlineSource(entries);
-    return { node: index, label, path, text, fields: Object.fromEntries(script.storedFields(entries)) };
+    return {
+      node: index,
+      label,
+      path,
+      text,
+      folder: scriptFolderOf(node),
+      fields: Object.fromEntries(script.storedFields(entries)),
+    };
   }
 
   private prefabFor(caller: Actor | undefined, path: string): Prefab {
     const { format } = this.play.graph;
     if (format.kind !== 'scene') throw new UserError(`only a scene can spawn prefabs, and this is a ${format.kind}`);
-    const around = ancestry(format, caller?.node)
-      .slice(1)
-      .flatMap(({ value }) => instanceMarkOf(value)?.path ?? []);
-    const prefab = candidatesFor(path, around[0]).flatMap((each) => this.prefabs.get(each) ?? [])[0];
+    const prefab = candidatesFor(path, caller?.node && sourceFileOf(caller.node)).flatMap(
+      (each) => this.prefabs.get(each) ?? [],
+    )[0];
     if (!prefab)
       throw new UserError(
         `${path} was not found, or is no scene. Its whole path, which ends in scene.json, must be a string in the script or in one of its fields`,
@@ -211,10 +217,9 @@ function withDrafts({ setup, graph }: PlayContext): JsonObject {
   if (!setup.drafts?.length || graph.format.kind !== 'scene') return setup.file;
   const { root, tree } = graph.format;
   const drafted = setup.drafts.flatMap(([handle, scriptSource]) => {
-    const [node, ...above] = ancestry(graph.format, tree.find(handle));
-    const mark = above.map(({ value }) => instanceMarkOf(value)).find(Boolean);
+    const node = tree.find(handle);
     return node
-      ? { [INSTANCE]: mark, children: [{ userData: { ...asObject(node.value.userData), scriptSource } }] }
+      ? { [SCRIPT_ORIGIN]: sourceFileOf(node), userData: { ...asObject(node.value.userData), scriptSource } }
       : [];
   });
   return { object: { uuid: '', type: 'Group', children: [root.value, ...drafted] } };

@@ -1,4 +1,4 @@
-"""The copies of the user's files that scripts can import and open. The document's folder is the current one."""
+"""The copies of the user's files that scripts can import and open. The current folder is the document's, or a prefab's."""
 
 import importlib
 import os
@@ -27,6 +27,18 @@ def enter() -> None:
     os.makedirs(DOCUMENT_FOLDER, exist_ok=True)
     os.chdir(DOCUMENT_FOLDER)
     importlib.invalidate_caches()
+
+
+class Current:
+    folder = DOCUMENT_FOLDER
+
+
+def change_to(folder: str, _dt: float = 0) -> None:
+    """Only where it differs from the last, so a script's own `chdir` holds in a scene without prefabs."""
+    if folder != Current.folder:
+        Current.folder = folder
+        os.makedirs(folder, exist_ok=True)
+        os.chdir(folder)
 
 
 def install(link: str) -> str:

@@ -3,9 +3,9 @@
 import inspect
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any, NotRequired, TypedDict, cast
 
 from . import _requests as requests
@@ -23,6 +23,7 @@ class _Source(TypedDict):
     label: str
     path: NotRequired[str]
     text: str
+    folder: str
     fields: dict[str, str]
 
 
@@ -61,10 +62,11 @@ def start() -> None:
 
 def add_scripts(sources: Iterable[Mapping[str, Any]]) -> None:
     """Loads and starts scripts in the middle of another's call."""
-    caller, first = control[SCRIPT], len(_methods["start"])
+    caller, first, folder = control[SCRIPT], len(_methods["start"]), _files.Current.folder
     _load(cast(Iterable[_Source], sources), is_spawned=True)
     _start(first)
     _sweeps.clear()
+    _files.change_to(folder)
     control[SCRIPT] = caller
     if Link.announces and caller >= 0:
         Link.host.announce(int(caller))
@@ -116,7 +118,7 @@ def stop() -> None:
 def _load(sources: Iterable[_Source], is_spawned: bool = False) -> None:
     for source in sources:
         file_name = _files.path_of(source["path"]) if "path" in source else _inline_name(source, is_spawned)
-        script = scripts[source["node"]] = Script(source["node"], file_name)
+        script = scripts[source["node"]] = Script(source["node"], file_name, _files.path_of(source["folder"]))
         run([(script, partial(_instantiate, script, source))])
 
 
@@ -178,6 +180,8 @@ def run(calls: Iterable[Call], *arguments: float) -> None:
             continue
         if announce:
             announce(script.node)
+        if script.folder != _files.Current.folder:
+            _files.change_to(script.folder)
         try:
             control[CALLS] += 1
             control[SCRIPT] = script.node
@@ -194,7 +198,7 @@ def _sweep(name: str, dt: float) -> None:
     if Link.announces or not _methods[name]:
         return run(list(_methods[name]), dt)
     if name not in _sweeps:
-        _sweeps[name] = [(float(script.node), method) for script, method in _methods[name] if not script.failed]
+        _sweeps[name] = list(_with_folders(_methods[name]))
     # A store into a view is quicker than one into the array.
     shared, remaining, method = memoryview(control).cast("B").cast("d"), iter(_sweeps[name]), None
     shared[CALLS] += 1
@@ -210,6 +214,14 @@ def _sweep(name: str, dt: float) -> None:
             if node < 0:
                 raise
             _fail(scripts[node], method, error)
+
+
+def _with_folders(calls: list[Call]) -> Iterator[tuple[float, Callable[..., object]]]:
+    """The calls of a sweep, with a change of folder before each run of scripts that share one."""
+    for folder, run_of in groupby((call for call in calls if not call[0].failed), lambda call: call[0].folder):
+        methods = [(float(script.node), method) for script, method in run_of]
+        yield methods[0][0], partial(_files.change_to, folder)
+        yield from methods
 
 
 def _fail(script: Script, method: object, error: BaseException) -> None:

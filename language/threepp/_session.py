@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from ._bridge import FRAME_DT, SCRIPT, SIM_DT, STEPS, WALL_TIME, Link, control
 from ._checks import expect
+from ._files import DOCUMENT_FOLDER
 from ._nodes import Object3D, index_of, node_at
 from ._scene import Scene
 from ._tasks import Coroutine, Routine, Task
@@ -13,6 +14,7 @@ from ._tasks import Coroutine, Routine, Task
 class Script:
     node: int
     file_name: str
+    folder: str = DOCUMENT_FOLDER
     instance: object = None
     failed: bool = False
     routines: list[Routine] = field(default_factory=list[Routine])

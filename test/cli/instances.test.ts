@@ -111,6 +111,62 @@ suite('prefabs from a shell', () => {
     );
   });
 
+  test('each of a hundred scripts reads the files beside its own prefab, in every frame', async () => {
+    const scriptSource = python`
+      class Reader:
+          def start(self, obj):
+              self.name, self.words = obj.name, set()
+
+          def update(self, dt):
+              self.words.add(open("word.txt").read())
+
+          def stop(self):
+              print("read", self.name, *self.words)
+    `;
+    const reader = (name) => group(name, [], { userData: { scriptSource } });
+    const many = Array.from({ length: 34 }, (_, i) =>
+      instance(`Outer ${i}`, 'a/outer.scene.json', [0, 0, 0], undefined, {
+        children: [{ ...reader('level'), uuid: `${i}` }],
+      }),
+    );
+    const folder = folderWith({
+      'scene.json': scene(many),
+      'a/outer.scene.json': scene([
+        instance('Inner', '../b/inner.scene.json', [0, 0, 0], undefined, { children: [reader('a')] }),
+      ]),
+      'b/inner.scene.json': scene([reader('b')]),
+      ...{ 'word.txt': 'level', 'a/word.txt': 'a', 'b/word.txt': 'b' },
+    });
+    const { stdout } = await folder.run('play', 'scene.json', '--frames=3');
+    assert.deepEqual([...new Set(stdout.match(/^read .*/gm))].sort(), ['read a a', 'read b b', 'read level level']);
+  });
+
+  test("a bake's scripts keep their prefabs' folders, a move warns of an overridden field, and a lost source fails the run", async () => {
+    const folder = folderWith({ ...SPAWNING, 'out/word.txt': 'wrong' });
+    assertExit(await folder.run('export', 'scene.json', '-o', 'out/baked.scene.json'), 0);
+    const [played, baked] = await Promise.all(
+      ['scene.json', 'out/baked.scene.json'].map((file) => folder.run('play', file, '--frames=70')),
+    );
+    assert.deepEqual(baked.stdout.match(/^(spawned|hit) .*/gm), played.stdout.match(/^(spawned|hit) .*/gm).slice(0, 3));
+
+    const overrides = { 'id-Cannon': { '/userData/scriptFields': 'what=rock.scene.json' } };
+    fs.writeFileSync(
+      folder.at('scene.json'),
+      JSON.stringify(scene([instance('Gun', 'parts/cannon.scene.json', [0, 0, 0], overrides)])),
+    );
+    fs.writeFileSync(folder.at('rock.scene.json'), JSON.stringify(scene([])));
+    gitIn(folder.root).start({});
+    assert.match((await folder.run('mv', 'rock.scene.json', 'stone.scene.json')).stderr, /rock\.scene\.json/);
+
+    fs.writeFileSync(folder.at('parts/cannon.scene.json'), '<<<<<<< HEAD');
+    const broken = await folder.run('play', 'scene.json', '--frames=1');
+    assertExit(broken, 1);
+    assert.match(
+      broken.stderr,
+      /"Gun" cannot play, because parts.cannon\.scene\.json is missing, or is no scene that can be read/,
+    );
+  });
+
   test('a script spawns prefabs with their bodies, joints and scripts, and despawns them', async () => {
     const { 'scene.json': level, ...files } = SPAWNING;
     const { lines, ...result } = await play(level, ['--seconds=3'], files);

@@ -255,6 +255,60 @@ suite('prefab instances', () => {
     assert.ok(at('West 2/Arm').value.threeppRobot.links.every((uuid) => own.includes(uuid)));
   });
 
+  test("a robot's other joints, and a tree's textures, go on following the source", async () => {
+    const services = { assets: assetsOf({ 'arm.urdf': ARM }), warn() {}, progress() {} };
+    const source = open(await modelToDocument('arm.urdf', services, {}));
+    add(source, 'tree');
+    const tree = (field, value) => ({ kind: 'field', component: 'tree', field, value });
+    const { file, files, edit, reload, at, material } = await level(twoCells(), { [CELL]: savedValue(source) });
+    edit('West/Arm', { kind: 'pose', values: { reach: 0.25 } });
+    edit('West/Tree', tree('seed', 5));
+    edit('East/Tree', tree('leafColor', '#0000ff'));
+    assert.ok(savedText(file.stored).length < pretty(twoCells()).length + 1500);
+
+    change(source, 'Arm', { kind: 'pose', values: { shoulder: 0.5 } });
+    change(source, 'Tree', tree('leafColor', '#ff0000'));
+    files[CELL] = savedValue(source);
+    await reload();
+    assert.deepEqual(
+      ['West', 'East'].map((name) => at(`${name}/Arm`).value.userData.jointValues),
+      ['0.5,0.25', '0.5,0'],
+    );
+    const pictureOf = (format, { map }) =>
+      entryFor(format, 'images', entryFor(format, 'textures', map).value.image).value.url;
+    const red = pictureOf(
+      source.format,
+      entryFor(source.format, 'materials', findNode(source.format, 'Leaves').value.material).value,
+    );
+    assert.deepEqual(
+      ['West', 'East'].map((name) => pictureOf(file.format, material(`${name}/Leaves`)) === red),
+      [true, false],
+    );
+  });
+
+  test('overrides wait for a nested source that is missing, and a copy of a nested instance keeps what was added to it', async () => {
+    const house = scene([instance('Porch', CELL)]);
+    const content = scene([instance('Home', 'house.scene.json'), mesh('Box')]);
+    const { files, edit, reload, physics, problems, at } = await level(content, {
+      [CELL]: cell(),
+      'house.scene.json': house,
+    });
+    edit('Home/Crate', mass(9));
+    edit('Box', { kind: 'move', parent: at('Home/Porch').handle });
+    delete files[CELL];
+    await reload();
+    assert.doesNotMatch(String(await problems()), /no longer has/);
+    assert.throws(() => edit('Home', { kind: 'unpackInstances' }), /may be for cell\.scene\.json, which is missing/);
+    edit('Home', { kind: 'mendOverrides', how: 'discard' });
+    files[CELL] = cell();
+    await reload();
+    assert.match(physics('Home/Crate'), /mass=9/);
+    edit('Home/Porch', { kind: 'duplicate' });
+    assert.deepEqual(await problems(), []);
+    edit('Home', { kind: 'unpackInstances' });
+    assert.deepEqual(await problems(), []);
+  });
+
   test('a variant is a scene whose root is an instance, and Replace With keeps the overrides whose names it has', async () => {
     const heavy = scene([]);
     heavy.object.threeppAsset = { path: CELL, nodes: [], overrides: massOf(50) };
@@ -466,7 +520,7 @@ suite('prefab instances in source control', () => {
     for (const theirs of [{ '/userData/physics/mass': '7' }, { removed: true }, { '/userData/physics': null }]) {
       const { lines } = merged(twoCells(), withCrate(heavy), withCrate(theirs));
       assert.equal(lines.length, 1);
-      assert.match(lines[0], /^West › Crate.* changed two ways$/);
+      assert.match(lines[0], /^West › Crate.* (mass|overrides) changed two ways$/);
     }
     assert.deepEqual(merged(twoCells(), twoCells(massOf(9)), twoCells(massOf(7))).lines, [
       'West › Crate › Physics: mass changed two ways',

@@ -17,6 +17,7 @@ import { overridesToApply } from '../../core/prefabs/prefab-intents';
 import { prefabFrom } from '../../features/world/model/make-prefab';
 import { gate, gateAt } from '../support/gates';
 import { entity, world } from '../support/scenes';
+import { merged } from './comparing';
 import { assertNear, assetsOf, instanceOf, open, prefab, prefabChild, savedText, savedValue } from './documents';
 import { build } from './pictures';
 import { SEED } from './random-edits';
@@ -132,6 +133,29 @@ suite("a world's prefab instances", () => {
     const instance = { ...newEntity({ prefabRef: 'post' }), name: 'Post' };
     await file.editPrepared([{ kind: 'pack', nodes: [nodes[0].handle], instance }], assets, library);
     assert.deepEqual(jointsOf(file), ['Leaf → Post/Frame 2', 'West/Leaf → West/Frame']);
+  });
+
+  test('merge by field, and conflict where one side takes away what the other changes', () => {
+    const [mass, key] = ['prefabOverride/id-Leaf/userData/physics/mass', 'prefabOverride/id-Leaf/userData/physics'];
+    const having = (entries) =>
+      world([gateAt('West', [0, 0, 0], entries && { 'prefabOverride/id-Leaf': 'Leaf', ...entries })]);
+    const linesOf = (theirs) => merged(having(), having({ [mass]: '9' }), having(theirs)).lines;
+    assert.deepEqual(linesOf({ [`${key}/friction`]: '1' }), []);
+    assert.deepEqual(linesOf({ [mass]: '7' }), ['West › Leaf › Physics: mass changed two ways']);
+    assert.equal(linesOf({ [key]: 'null' }).length, 1);
+  });
+
+  test('keep their overrides while a nested prefab is missing', async () => {
+    const { file, files, node, change, reread } = await opened(yard());
+    change('Keep/Inner/Leaf', setMass(9));
+    delete files[pathOf('gate')];
+    await reread();
+    assert.deepEqual(instanceDiagnostics(file.format, node('Keep')), []);
+    assert.throws(() => change('Keep', { kind: 'unpack' }), /may be for .*gate\.prefab\.json, which is missing/);
+    change('Keep/Inner', { kind: 'rename', name: 'Postern' });
+    files[pathOf('gate')] = gate();
+    await reread();
+    assert.equal(massOf(node('Keep/Postern/Leaf')), '9');
   });
 
   test('refuse a cycle by its files, and parts past the limit', async () => {

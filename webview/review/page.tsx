@@ -43,7 +43,7 @@ export function Page({ review }: { review: Review }) {
       <Toolbar review={review} state={state} open={open} />
       <section class="panel changes" aria-label={isMerge ? 'Conflicts' : 'Changes'}>
         <p class="summary" role="status">
-          {isMerge ? progress : summaryOf(comparison?.changes ?? [])}
+          {isMerge ? progress : summaryOf(rows.flatMap(({ change }) => change ?? []))}
         </p>
         <RowList review={review} label={isMerge ? 'Conflicts' : 'Changes'} />
         {notes.map((note) => (

@@ -1,16 +1,26 @@
 // A prefab instance's overrides, where its source is not at hand to say what they replace.
 import { asString, valueAt } from '../../document/json';
 import { findComponent } from '../../model/components/registry';
-import { stepsOf } from '../../model/nodes/instances';
+import { pointerOf, stepsOf } from '../../model/nodes/instances';
+import { isOverrideKey, overridesOf } from '../../model/world-format/overrides';
 import type { Value } from '../records/same';
 import { fromTo, lowered, spelled } from '../records/words';
 import type { Describer } from './pair';
 
 const SECTIONS: Record<string, string> = { material: 'Material', geometry: 'Geometry' };
 
-export const describeOverride: Describer = ({ old, record }, { path, before, after }) => {
+export const describeOverride: Describer = ({ old, record }, difference) => {
+  let { path, before, after } = difference;
+  let owners = [record.value, old.value];
+  if (path[0] === 'userData' && isOverrideKey(String(path[1]))) {
+    // A world's entry is told as the same field of a scene.
+    const [id = '', ...steps] = stepsOf(String(path[1]));
+    path = ['threeppAsset', 'overrides', id, ...(steps.length ? [pointerOf(steps), ...path.slice(2)] : [])];
+    owners = owners.map((value) => ({ threeppAsset: { overrides: overridesOf(value) } }));
+    if (difference.path.length === 2) [after, before] = owners.map((value) => valueAt(value, path));
+  }
   if (path[0] !== 'threeppAsset' || path[1] !== 'overrides' || path.length < 3) return undefined;
-  const names = [record, old].map(({ value }) => asString(valueAt(value, [...path.slice(0, 3), 'name'])));
+  const names = owners.map((value) => asString(valueAt(value, [...path.slice(0, 3), 'name'])));
   const part = (names.find(Boolean) ?? String(path[2])).replace(/.*\//s, '');
   if (path.length === 3) return { section: part, text: valueAt(after, ['removed']) ? 'removed' : 'overrides changed' };
   if (path[3] === 'removed') return { section: part, text: after ? 'removed' : 'restored' };

@@ -4,6 +4,7 @@ import { asString, formatPath, type Path } from '../../document/json';
 import type { Handle, JsonRecord } from '../../document/record-tree';
 import { labelOf } from '../../model/nodes/format';
 import { stepsOf } from '../../model/nodes/instances';
+import { isOverrideKey } from '../../model/world-format/overrides';
 import { morphTargetAt } from '../describe/morphs';
 import { entryName, nounOf } from '../describe/properties';
 import { diff } from '../diff/diff';
@@ -38,8 +39,11 @@ export interface Conflict extends Record<Side, ConflictSide> {
 
 const overlap = (a: Path, b: Path): boolean => a.every((step, i) => i >= b.length || step === b[i]);
 /** An override's field is a pointer, which has steps of its own. */
-const lastStepOf = (path: Path) =>
-  (path[1] === 'overrides' && path.length === 4 ? stepsOf(String(path[3])) : path).at(-1);
+function lastStepOf(path: Path) {
+  if (path[1] === 'overrides' && path.length === 3) return 'overrides';
+  const isPointer = path[1] === 'overrides' ? path.length === 4 : isOverrideKey(String(path.at(-1)));
+  return (isPointer ? stepsOf(String(path.at(-1))) : path).at(-1);
+}
 const POSE_KINDS = ['reparented', 'moved', 'rotated', 'scaled'];
 
 export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): Conflict[] {
@@ -78,7 +82,12 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
             : typeof last === 'string' && (section ?? paths[0]![0] !== 'userData')
               ? last
               : formatPath(paths[0]!);
-        const whole = paths.length === 1 && paths[0]!.length === 2 && paths[0]![0] === 'userData' && section;
+        const whole =
+          paths.length === 1 &&
+          paths[0]!.length === 2 &&
+          paths[0]![0] === 'userData' &&
+          last === paths[0]![1] &&
+          section;
         const text = cells
           ? `${counted(cells.length, last === 'heights' ? 'height' : 'painted point')} changed two ways`
           : `${line ? `line ${line} ` : whole ? '' : `${what} `}changed two ways`;

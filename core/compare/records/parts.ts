@@ -18,6 +18,7 @@ import { stepsOf } from '../../model/nodes/instances';
 import { holdsJson } from '../../model/nodes/nested-entries';
 import { MORPH_WEIGHTS } from '../../model/properties/morphs';
 import { PART_WEIGHTS } from '../../model/scene-format/overrides';
+import { isOverrideKey } from '../../model/world-format/overrides';
 import { matrixSplitter } from './matrix-parts';
 import { sameNumber, sameValue, type SameText, type Value } from './same';
 
@@ -173,6 +174,17 @@ export function splitterFor(path: Path, values: readonly Value[], hasBase = fals
   if (path[0] === 'threeppAsset' && path[1] === 'overrides') return overrideSplitter(path.slice(2), values, hasBase);
   const place = path.length < 3 ? path.join('.') : '';
   const isUserData = path.includes('userData');
+  if (
+    hasBase &&
+    place === 'userData' &&
+    areEntangled(
+      values
+        .flatMap((value) => Object.keys(value ?? {}))
+        .filter(isOverrideKey)
+        .filter((key) => key.includes('/userData/')),
+    )
+  )
+    return undefined;
   if (place === 'matrix' || (path[0] === 'threeppAsset' && path.at(-1) === 'matrix' && !isUserData))
     return matrixSplitter(values);
   if (place === MORPH_WEIGHTS && values.every((value) => Array.isArray(value ?? []))) return byWeight(values);
@@ -224,6 +236,12 @@ const OVERRIDE: Splitter = {
   },
 };
 
+/** Whether one of these pointers leads into another. */
+const areEntangled = (keys: readonly string[]): boolean => {
+  const known = new Set(keys);
+  return keys.some((key) => [...key.matchAll(/\//g)].some(({ index }) => known.has(key.slice(0, index))));
+};
+
 function overrideSplitter(
   [id, pointer, ...rest]: Path,
   values: readonly Value[],
@@ -237,7 +255,7 @@ function overrideSplitter(
   if (id === undefined) return OVERRIDES;
   // To remove a node or a whole entry on one side, and change a field of it on the other, is a conflict.
   const keys = [...new Set(values.flatMap((value) => Object.keys(value ?? {})))];
-  const isEntangled = keys.includes('removed') || keys.some((key) => keys.some((other) => other.startsWith(`${key}/`)));
+  const isEntangled = keys.includes('removed') || areEntangled(keys);
   return hasBase && isEntangled ? undefined : OVERRIDE;
 }
 

@@ -10,6 +10,7 @@ import type { JsonRecord } from '../../document/record-tree';
 import type { DrawnMap, Part, Surface } from '../components/derivation';
 import { dataUriOf } from '../files/data-uri';
 import type { Node } from '../nodes/format';
+import { ORIGIN, unmarkedId } from '../nodes/instances';
 import { countUsers, entryFor } from '../properties/entries';
 import { THREEPP_LINEAR, THREEPP_SRGB } from '../scene-format/constants';
 import { FILE_KEYS, OBJECT_KEYS } from '../scene-format/key-order';
@@ -21,6 +22,9 @@ import { ATTRIBUTES } from './surface';
 const DRAWN = ' (generated)';
 
 export const isDrawnTexture = (texture: JsonObject): boolean => asString(texture.name).endsWith(DRAWN);
+
+/** A drawn texture's uuid stands for its picture, and one that a prefab instance has brought has another. */
+export const drawingOf = (texture: JsonObject): string => unmarkedId(texture[ORIGIN]) || asString(texture.uuid);
 
 export class DerivedEntries {
   /** The uuids of entries that meshes no longer use. */
@@ -67,7 +71,7 @@ export class DerivedEntries {
       const present = entryFor(this.format, 'textures', entry.value[slot])?.value;
       // threepp gives the textures that it draws no name.
       const isDrawn = present && (isDrawnTexture(present) || !asString(present.name));
-      if (!isDrawn || present.uuid === textureUuid(map)) continue;
+      if (!isDrawn || drawingOf(present) === textureUuid(map)) continue;
       changed[slot] = this.textureFor(map);
       this.dropped.push(asString(present.uuid));
     }

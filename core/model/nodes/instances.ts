@@ -26,6 +26,8 @@ export type InstanceMark = {
   path: string;
   removed?: { id: string; name: string }[];
   lost?: LostOverride[];
+  /** A nested source that cannot be read. Until it can, what finds no part may be for one of its nodes, and is not lost. */
+  waitsFor?: string;
   /** In a world, where they are not among the userData of the expanded instance. */
   overrides?: JsonObject;
   /** The stored link, while the source is not expanded. */
@@ -36,6 +38,9 @@ export type InstanceMark = {
 
 export const instanceMarkOf = (node: JsonObject): InstanceMark | undefined =>
   isObject(node[INSTANCE]) ? (node[INSTANCE] as InstanceMark) : undefined;
+
+export const whyWaiting = ({ waitsFor }: InstanceMark): string =>
+  `Some of its overrides may be for ${waitsFor}, which is missing or cannot be read. Restore that first.`;
 
 export const isPart = (node: JsonObject): boolean => node[PART] !== undefined;
 
@@ -84,3 +89,27 @@ export const isOverridden = (node: JsonObject, pointer: string): boolean =>
 
 /** The stored node that a node is, or the instance that has brought it. */
 export const storedNodeOf = (node: JsonRecord): JsonRecord => (isPart(node.value) ? storedNodeOf(node.parent!) : node);
+
+/** Stored on a scripted node that was a part, as in a bake: the prefab's file, where the script's paths still start. */
+export const SCRIPT_ORIGIN = 'prefabSource';
+/** On a scripted node of a built level, whose files may be elsewhere than their sources were. */
+export const SCRIPT_FOLDER = 'scriptFolder';
+
+/** The paths of the instances that a node's children may be parts of, outermost first. @param above The same for its parent. */
+export function instancePaths(node: JsonObject, above: readonly string[]): readonly string[] {
+  const [own, mark] = [isPart(node) ? above : [], instanceMarkOf(node)];
+  return mark ? [...own, mark.path] : own;
+}
+
+/** The file that a node comes from. Empty for the document's own. */
+export const originOf = (node: JsonObject, above: readonly string[]): string =>
+  asString(node[SCRIPT_ORIGIN]) || (above[sourceIdsOf(node).length - 1] ?? '');
+
+const pathsAt = (node: JsonRecord | undefined): readonly string[] =>
+  node ? instancePaths(node.value, isPart(node.value) ? pathsAt(node.parent) : []) : [];
+
+export const sourceFileOf = ({ value, parent }: JsonRecord): string => originOf(value, pathsAt(parent));
+
+/** Where the paths of a node's script start. */
+export const scriptFolderOf = (node: JsonRecord): string =>
+  asString(node.value[SCRIPT_FOLDER] ?? sourceFileOf(node).replace(/[^\\/]*$/, ''));

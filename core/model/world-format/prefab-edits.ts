@@ -6,7 +6,7 @@ import { entriesOf } from '../components/component';
 import { script } from '../components/script';
 import { keepingNodeRefs, nodeRefsIn } from '../node-refs';
 import { labelOf, nodeFor, nodesUnder, type Node } from '../nodes/format';
-import { instanceMarkOf, isPart, OVERRIDDEN, PART } from '../nodes/instances';
+import { instanceMarkOf, isPart, OVERRIDDEN, PART, whyWaiting } from '../nodes/instances';
 import { isSkewed } from '../nodes/placement';
 import { transformFrom, withoutNoise, type Transform, type Vec3 } from '../nodes/transform';
 import { hasUserData } from './entities';
@@ -39,6 +39,7 @@ export function unpack(work: WorldWork, node: Node): Node[] {
   if (isPart(node.value)) throw new UserError(`"${label}" is inside another prefab. Unpack that one first.`);
   if (!prefab) throw new UserError(`"${label}" uses the prefab "${id}", which was not found. Restore it first.`);
   if (mark?.error) throw new UserError(`"${label}" was not unpacked. ${mark.error}`);
+  if (mark?.waitsFor) throw new UserError(`"${label}" was not unpacked. ${whyWaiting(mark)}`);
   const instance = partOf(node.value);
   const parts = (mark ? expanded.map(({ value }) => value) : childrenOf(prefab)).map((child) =>
     partOf(child, instance),

@@ -11,6 +11,8 @@ import { kindOf } from '../../model/formats/kind';
 import { presentFile } from '../../model/formats/open';
 import { labelOf, nodesUnder } from '../../model/nodes/format';
 import { SceneFormat } from '../../model/scene-format/scene-format';
+import { noteScriptOrigins } from '../../prefabs/scripts';
+import { sceneIn } from '../../prefabs/sources';
 import { setSpawnableAside } from '../../runtime/spawnable';
 import { openBuiltLevel } from '../../scene/built-level';
 import { missingShapeOf } from '../../scene/objects/builder';
@@ -28,6 +30,7 @@ export async function writeLevel(
   settings: LevelSettings,
   services: ConvertServices,
 ): Promise<Omit<BuiltLevel, 'inputs' | 'warnings'>> {
+  noteScriptOrigins(asObject(sceneIn(source).object));
   const file = kindOf(source) === 'scene' ? prunedScene(source) : { ...source, $schema: undefined };
   const format = presentFile(file);
   const level = new Draft(format, settings, await PrivatePaths.around(services.assets, services.warn), services);

@@ -13,7 +13,7 @@ export interface System {
   /** How it plays the nodes of prefabs that scripts spawn. */
   spawning?: Spawning;
   /** The scripts that may start later in the run. Their files are copied in with the others'. */
-  laterScripts?: readonly { path?: string; text: string }[];
+  laterScripts?: readonly { path?: string; text: string; folder?: string }[];
   /** Once every system exists. */
   start?(): void;
   /** Before the frames of each tick. */

@@ -15,11 +15,13 @@ export class FetchedFiles {
   private readonly asked = new Set<string>();
   /** The top folders of the user's files. The rest of the tree is Python's own. */
   private readonly tops = new Set([topOf('')]);
+  private readonly currentFolders = new Set(['']);
 
   constructor(private readonly assets: AssetSource) {}
 
   /** As `ScriptFiles.gather`. */
   async gather(sources: readonly ScriptSource[]) {
+    for (const { folder = '' } of sources) this.currentFolders.add(folder);
     const distinct = [...new Map(sources.map((each) => [each.path ?? each.text, each])).values()];
     for (const { path, text } of distinct) if (path) this.take(path, toUtf8(text));
     for (const source of distinct) await this.follow(source, folderOf(source.path ?? ''));
@@ -42,7 +44,7 @@ export class FetchedFiles {
   private async follow({ path, text }: ScriptSource, root: string): Promise<void> {
     const [folder, strings] = [folderOf(path ?? ''), [...stringsIn(text)]];
     const modules = path ? modulesNamedIn(text, folder, root) : [];
-    const links = new Set([...modules, ...filesNamedIn(text, strings, [folder, root, ''])]);
+    const links = new Set([...modules, ...filesNamedIn(text, strings, [folder, root, ...this.currentFolders])]);
     const wanted = [...links].filter((link) => !this.asked.has(pathOf(link)));
     for (const link of wanted) this.asked.add(pathOf(link));
     // Fetched together and taken in order, so that no timing decides the order of the files.

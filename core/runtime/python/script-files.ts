@@ -19,6 +19,8 @@ export interface ScriptSource {
   /** Absent for inline source. */
   path?: string;
   text: string;
+  /** Its current folder, if it is in a prefab. */
+  folder?: string;
 }
 
 /** Finds the modules and data beside script files, and the files and folders that any source names. */
@@ -31,6 +33,7 @@ export class ScriptFiles {
   readonly folders = new Set<string>();
   isCutShort = false;
   private listsFiles = false;
+  private readonly currentFolders = new Set(['']);
   private readonly seen = new Set<string>();
   private readonly entered = new Set<string>();
   private readonly listings = new Map<string, Promise<string[]>>();
@@ -41,6 +44,7 @@ export class ScriptFiles {
   async gather(sources: readonly ScriptSource[]): Promise<this> {
     for (const { path, text } of sources) if (path) this.files.set(path, toUtf8(text));
     for (const path of this.files.keys()) this.seen.add(normalPath(path));
+    for (const { folder = '' } of sources) this.currentFolders.add(folder);
     for (const source of new Map(sources.map((each) => [each.path ?? each.text, each])).values())
       await this.follow(source);
     const folders = new Set(sources.flatMap(({ path }) => (path ? [folderOf(path)] : [])));
@@ -48,7 +52,7 @@ export class ScriptFiles {
       for (const name of await this.list(folder))
         if (DATA_FILE.test(name) && !UNLISTED.test(name)) await this.take(joinPath(folder, name));
     }
-    if (this.listsFiles) await this.takeTrees([...folders, '']);
+    if (this.listsFiles) await this.takeTrees([...folders, ...this.currentFolders]);
     return this;
   }
 
@@ -63,7 +67,7 @@ export class ScriptFiles {
       // Of "levels/{n}.json", only the folder is known.
       const named = normalPath(quoted.replace(/[^\\/]*[{%*?[].*/, ''));
       if (!named || /(^|\/)\.\.$/.test(named)) continue;
-      for (const start of new Set([folder, ''])) {
+      for (const start of new Set([folder, ...this.currentFolders])) {
         // A leading slash is dropped, because the script may append "/data.csv" to a folder's name.
         const link = normalPath(joinPath(start, named.replace(/^\//, '')));
         await this.takeIfListed(folderOf(link), link.slice(folderOf(link).length));

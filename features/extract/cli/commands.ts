@@ -20,7 +20,7 @@ import { extract, folderFor } from '../node/extract';
 import { applyTransfer, newTransfer, summaryOf, type Transfer } from '../node/transfer';
 
 const LOADER_NOTE =
-  "three.js's ObjectLoader does not read vertices from files. Load the scene with loadScene, or it first.";
+  "three.js's ObjectLoader does not read vertices from files. Load the scene with loadScene, or embed them first.";
 
 function sceneAmong([file, ...others]: string[]): string {
   if (!file || others.length) throw new UsageError('Name one scene.');

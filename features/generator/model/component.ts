@@ -6,6 +6,7 @@ import { pythonFields } from '../../../core/model/components/python-fields';
 import type { ComponentContext } from '../../../core/model/components/traits';
 import { outputOf } from '../../../core/model/derive/generated-output';
 import type { Format, Node } from '../../../core/model/nodes/format';
+import { isPart } from '../../../core/model/nodes/instances';
 import { GENERATED_FROM, inputsOf, OTHER_INPUTS, readsScene } from './inputs';
 import { parametersOf, withParameters } from './parameters';
 
@@ -58,7 +59,14 @@ const isGenerated = (format: Format, node: Node | undefined): boolean =>
   node !== undefined && (format.entryOf(node, 'generated') !== undefined || isGenerated(format, format.parentOf(node)));
 
 function diagnostics({ format, node, entries }: ComponentContext): string[] {
-  if (format.kind !== 'scene' || isGenerated(format, node) || outputStateOf(format, node) !== 'stale') return [];
+  // A prefab's generator ran in its own scene, which is where it can be stale.
+  if (
+    format.kind !== 'scene' ||
+    isPart(node.value) ||
+    isGenerated(format, node) ||
+    outputStateOf(format, node) !== 'stale'
+  )
+    return [];
   const inputs = readsScene(sourceOf(entries)) ? 'source, its parameters or the scene' : 'source or its parameters';
   return [`Its output is stale: the generator's ${inputs} have changed since it ran. Regenerate it.`];
 }

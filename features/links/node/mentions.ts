@@ -1,11 +1,12 @@
 // The files that a model or a script names in its own text. That text is the user's or an exporter's, and is never rewritten.
 import { fromUtf8 } from '../../../core/document/bytes';
-import { asString } from '../../../core/document/json';
-import { nodesWithUserData } from '../../../core/model/components/context';
+import { asObject, asString } from '../../../core/document/json';
 import { SOURCE_KEYS } from '../../../core/model/components/script';
 import { extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
 import { isRemotePath, percentDecoded, type FileAccess } from '../../../core/model/files/assets';
-import type { Format, Node } from '../../../core/model/nodes/format';
+import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
+import { fieldsIn, overridesIn, stepsOf } from '../../../core/model/nodes/instances';
+import { overridesOf } from '../../../core/model/world-format/overrides';
 import { importsIn, stringsIn } from '../../../core/runtime/python/imports';
 import { textOf } from '../../../core/runtime/python/script-files';
 import type { Workspace } from './files';
@@ -66,10 +67,20 @@ function modulesIn(source: string): string[] {
 
 /** What inline Python and the values of its fields name. They start at the document's folder. */
 export function inlineMentionsIn(format: Format): { record: Node; name: string }[] {
-  return nodesWithUserData(format).flatMap((record) => {
-    const entry = (key: string): string => asString(format.entryOf(record, key));
-    const values = entry('scriptFields').split(/;?[^;=]*=/);
-    const names = [...SOURCE_KEYS.flatMap((key) => mentionsIn('.py', entry(key))), ...values.filter(Boolean)];
-    return names.map((name) => ({ record, name }));
+  return nodesUnder(format).flatMap((record) => {
+    const { userData, threeppAsset = { overrides: overridesOf(record.value) } } = record.value;
+    const overridden = overridesIn(threeppAsset).flatMap(([, override]) => fieldsIn(override));
+    const entries = [
+      ...Object.entries(asObject(userData)).map(([key, value]) => ({
+        steps: ['userData', key],
+        text: asString(value),
+      })),
+      ...overridden.map(([pointer, value]) => ({ steps: stepsOf(pointer), text: asString(value) })),
+    ];
+    const names = entries.flatMap(({ steps: [, key, field], text }) => {
+      if (key === 'scriptFields') return field ? [text] : text.split(/;?[^;=]*=/);
+      return SOURCE_KEYS.some((each) => each === key) ? mentionsIn('.py', text) : [];
+    });
+    return names.filter(Boolean).map((name) => ({ record, name }));
   });
 }

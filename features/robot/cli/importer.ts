@@ -2,11 +2,12 @@
 import path from 'node:path';
 import { UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
-import type { Format, Node } from '../../../core/model/nodes/format';
+import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { linkBetween } from '../../../core/node/link-between';
 import { SWITCH, TEXT, TEXTS, UsageError } from '../../../kit/cli/command';
 import type { Importer } from '../../../kit/cli/extension-points';
 import { findNode } from '../../../core/model/nodes/find-node';
+import { prefabLinkOf } from '../../../core/model/nodes/instances';
 import { reimportIntent } from '../model/reimport';
 import { isRobot } from '../model/table';
 import { argumentsOf, isRobotFile, type RobotOptions } from '../model/urdf/arguments';
@@ -43,6 +44,11 @@ export const robotImporter: Importer = {
 
 function robotIn(scene: Format | undefined, wanted: string): Node {
   if (!scene) throw new UserError('There is no such scene, so it has no robot to replace.');
+  const instance = nodesUnder(scene).find(
+    (each) => prefabLinkOf(each.value) && wanted.startsWith(`${scene.nameOf(each)}/`),
+  );
+  if (instance)
+    throw new UserError(`"${wanted}" is inside a prefab. Replace the robot in ${prefabLinkOf(instance.value)}.`);
   const node = findNode(scene, wanted);
   if (!isRobot(scene, node)) throw new UserError(`"${wanted}" is not a robot.`);
   return node;

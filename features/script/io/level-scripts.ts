@@ -9,8 +9,9 @@ import { entriesOf } from '../../../core/model/components/component';
 import { nodesWithUserData } from '../../../core/model/components/context';
 import { script } from '../../../core/model/components/script';
 import type { Provenance } from '../../../core/model/credits/provenance';
-import { joinPath } from '../../../core/model/files/assets';
+import { folderOf, joinPath } from '../../../core/model/files/assets';
 import { labelOf } from '../../../core/model/nodes/format';
+import { SCRIPT_FOLDER, scriptFolderOf, sourceFileOf } from '../../../core/model/nodes/instances';
 import { importsIn } from '../../../core/runtime/python/imports';
 import { SCRIPT_INDEX, type ScriptIndex } from '../../../core/runtime/python/shipped-files';
 import { NamedFiles } from './named-files';
@@ -35,6 +36,11 @@ export async function addScripts(level: LevelDraft): Promise<void> {
     const entries = entriesOf(format, node);
     const source = script.linkedFile(entries);
     named.addStrings([...script.storedFields(entries)].map(([, value]) => value));
+    const folder = scriptFolderOf(node);
+    if (folder) {
+      node.value[SCRIPT_FOLDER] = folderOf(level.linkFor(sourceFileOf(node)));
+      named.addStart({ source: folder, link: node.value[SCRIPT_FOLDER] });
+    }
     if (!source) {
       named.addInline(script.inlineSource(entries));
       continue;

@@ -74,9 +74,13 @@ export class NamedFiles {
 
   addScript(place: Place, text: string): void {
     this.keep({ ...place, bytes: toUtf8(text) });
-    const folder = within(place, '..');
-    this.starts.set(folder.link, folder);
+    this.addStart(within(place, '..'));
     this.addInline(text);
+  }
+
+  addStart(place: Place): void {
+    const folder = within(place, '.');
+    this.starts.set(folder.link, folder);
   }
 
   addInline(text: string): void {

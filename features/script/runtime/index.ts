@@ -4,6 +4,7 @@ import { decodeFile } from '../../../core/document/encoding';
 import { messageOf } from '../../../core/errors';
 import { defineFeature } from '../../../core/facet';
 import { script } from '../../../core/model/components/script';
+import { scriptFolderOf } from '../../../core/model/nodes/instances';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { defineSystem, type System } from '../../../core/runtime/context/system';
 import { PythonHost } from '../../../core/runtime/python/python-host';
@@ -51,7 +52,14 @@ async function readSources(actors: Actor[], { services }: PlayContext, host: Pyt
     const path = script.linkedFile(entries);
     try {
       const text = path ? await read(path) : script.inlineSource(entries);
-      sources.push({ node: index, label, path, text, fields: Object.fromEntries(script.storedFields(entries)) });
+      sources.push({
+        node: index,
+        label,
+        path,
+        text,
+        folder: scriptFolderOf(actor.node!),
+        fields: Object.fromEntries(script.storedFields(entries)),
+      });
     } catch (error) {
       host.fail(actor, `could not be loaded. ${messageOf(error)} Restore the file or choose another.`);
     }
