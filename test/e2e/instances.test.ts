@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { gitIn } from '../support/git';
 import path from 'node:path';
+import { assertExit, CLI, launch } from '../cli/shell';
+import { gitIn } from '../support/git';
 import { longTest } from '../support/long';
 import { entity, floor, group, matrix, mesh, python, scene, sun, world } from '../support/scenes';
 import { SPAWNING } from '../support/spawning';
@@ -125,6 +126,87 @@ suite('Prefab instances', () => {
     await review.frame.getByText('mass 5 → 9').first().waitFor();
     await workbench.screenshot('prefab review');
   });
+
+  longTest(
+    'make a town of three levels, which takes a change to its door, a folder move and a merge, and then plays and builds',
+    async () => {
+      const leaf = mesh('Leaf', [0, 0.5, 0], { userData: { physics: 'body=dynamic;mass=5', scriptSource: WEIGH } });
+      const names = ['north', 'east', 'west'].map((name) => `${name}.scene.json`);
+      const { tab } = await opened({
+        [names[0]]: scene([sun(), floor(), group('House', [mesh('Wall', [0, 0.5, -2]), group('Door', [leaf])])]),
+        ...Object.fromEntries(names.slice(1).map((name) => [name, scene([sun(), floor()])])),
+      });
+      const at = (name) => workbench.latest(name);
+      const find = async (editor, name) => {
+        await editor.frame.getByPlaceholder('Filter').first().fill(name);
+        await editor.select(name);
+      };
+      const saveAll = async (name, text) => {
+        await workbench.command('File: Save All Files');
+        await until(`${text} in ${name}`, () => textOf(at(name)).includes(text));
+      };
+      for (const name of ['Door', 'House']) {
+        await find(tab, name);
+        await workbench.command('Scenewright: Make Prefab…');
+        await becomes(() => workbench.quickInput.inputValue(), `prefabs/${name.toLowerCase()}.scene.json`);
+        await workbench.quickInput.press('Enter');
+        await tab.button('Unpack').waitFor();
+      }
+      await saveAll(names[0], 'prefabs/house');
+      for (const name of names.slice(1)) {
+        const level = await workbench.open(at(name));
+        await level.select('Floor');
+        await workbench.command('Scenewright: Add Prefab…');
+        await workbench.answerFileDialog(at('prefabs/house.scene.json'));
+        await level.hasSelected('house');
+        await saveAll(name, 'prefabs/house');
+      }
+      await workbench.reset();
+      const [cwd, git] = [at(''), gitIn(at(''))];
+      const run = async (...args) => {
+        const result = await launch(process.execPath, [CLI, ...args], { cwd, env: git.env }).ended;
+        assertExit(result, 0);
+        return result.stdout;
+      };
+      git.start({});
+      await run('git-setup', '--yes');
+      git.commit({}, 'Set up');
+      git('checkout', '-b', 'heavy');
+      await run('set', names[1], 'house/Leaf', 'physics.mass=9');
+      git.commit({}, 'A heavy door');
+      git('checkout', 'main');
+
+      const door = await workbench.open(at('prefabs/door.scene.json'));
+      await door.select('Leaf');
+      await door.type('Mass', '6');
+      const east = await workbench.open(at(names[1]));
+      await find(east, 'Leaf');
+      await east.shows('Mass', '6');
+      await east.type('Friction', '0.25');
+      await saveAll(names[1], 'friction');
+      await until('the door to be saved', () => textOf(at('prefabs/door.scene.json')).includes('mass=6'));
+      await workbench.renameInExplorer('prefabs', 'kits');
+      await workbench.notification('Updated the links in').waitFor();
+      git.commit({}, 'A rough door, and a new folder');
+      git('merge', 'heavy', '--no-edit');
+
+      const [overrides] = Object.values(nodeIn(jsonOf(at(names[1])), 'house').threeppAsset.overrides);
+      assert.deepEqual(overrides, {
+        name: 'Door/Leaf',
+        '/userData/physics/friction': '0.25',
+        '/userData/physics/mass': '9',
+      });
+      const [, ...played] = await Promise.all([
+        run('build', ...names, '-o', 'site'),
+        ...names.map((name) => run('play', name, '--frames=1')),
+      ]);
+      assert.deepEqual(
+        played.map((text) => /Door weighs (\d+)/.exec(text)[1]),
+        ['6', '9', '6'],
+      );
+      assert.match(textOf(at('site/index.html')), /north/);
+    },
+  );
 
   longTest("in a world keep their parts' names, physics and scripts, which an instance can override", async () => {
     const userData = { physics: 'body=dynamic;mass=5', script: '../weigh.py' };
