@@ -41,12 +41,38 @@ export function nodesById(root: JsonObject): Map<string, JsonObject> {
   return nodes;
 }
 
+type Copier = (prefix: string) => Json;
+
+const varies = (value: Json | undefined): boolean =>
+  typeof value === 'string' ? value.includes(ANY_INSTANCE) : typeof value === 'object' && value !== null;
+
+/** Several times faster than to parse a text, and the copies share their strings. */
+function copierOf(value: Json): Copier {
+  if (!varies(value)) return () => value;
+  if (typeof value === 'string') {
+    const pieces = value.split(ANY_INSTANCE);
+    return (prefix) => pieces.join(prefix);
+  }
+  if (Array.isArray(value)) {
+    const items = value.some(varies) && value.map(copierOf);
+    return items ? (prefix) => items.map((item) => item(prefix)) : () => value.slice();
+  }
+  const object = asObject(value);
+  const members = Object.keys(object).flatMap((key) =>
+    varies(object[key]) ? { key, copy: copierOf(object[key]!) } : [],
+  );
+  return (prefix) => {
+    const result = { ...object };
+    for (const { key, copy } of members) result[key] = copy(prefix);
+    return result;
+  };
+}
+
 export class Template {
   /** The entries that all instances share. */
   readonly shared: Entry[];
-  /** The top nodes, and the entries that name a node, such as a skeleton. */
-  private readonly text: string;
-  private readonly parse: (text: string) => Json;
+  /** Makes the top nodes, and the entries that name a node, such as a skeleton. */
+  private readonly make: Copier;
   /** The top nodes' text, and where in it each prefix goes. */
   private encoded: { utf8: Uint8Array; places: number[] } | undefined;
 
@@ -65,13 +91,17 @@ export class Template {
     const isOwn = ({ value }: Entry): boolean => asString(value.uuid).startsWith(ANY_INSTANCE);
     this.shared = used.filter((entry) => !isOwn(entry));
     const content = { nodes, entries: used.filter(isOwn) } as unknown as Json;
-    this.text = stringifyExact(content);
-    this.parse = this.text === JSON.stringify(content) ? JSON.parse : parseJson;
+    const text = stringifyExact(content);
+    // Only the parser keeps the digits of long numbers.
+    const isPlain = text === JSON.stringify(content);
+    this.make = isPlain
+      ? copierOf(JSON.parse(text) as Json)
+      : (prefix) => parseJson(text.replaceAll(ANY_INSTANCE, prefix));
   }
 
   /** New values, with uuids that start with `prefix`. */
   copy(prefix: string): { nodes: JsonObject[]; entries: Entry[] } {
-    return this.parse(this.text.replaceAll(ANY_INSTANCE, prefix)) as unknown as ReturnType<Template['copy']>;
+    return this.make(prefix) as unknown as ReturnType<Template['copy']>;
   }
 
   /** The nodes of `copy` as JSON, at the cost of copying bytes. */

@@ -102,7 +102,7 @@ suite('import and export', () => {
     fs.linkSync(folder.at('flag.glb'), folder.at('alias.glb'));
     const before = folder.fingerprint();
     for (const [line, code, message] of [
-      ['import wedge.stl', 2, /-o takes a file name that ends in \.json or \.glb/],
+      ['import wedge.stl', 2, /-o takes a file name that ends in \.json, \.tpz or \.glb/],
       ['import wedge.stl cut.stl -o new.json', 2, /Name one model/],
       ['export scene.json -o new.gltf', 2, /ends in \.glb/],
       ['export scene.json -o new.glb --node=', 2, /--node takes/],
