@@ -2,28 +2,13 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { ObjectLoader, Vector3 } from 'three';
-import { GATE, gateAt, GATES, LEVEL } from '../support/gates';
+import { GATE, gateAt, GATES, leafReporter, LEVEL } from '../support/gates';
 import { gitIn } from '../support/git';
 import { instance } from '../support/instances';
 import { entity, group, mesh, python, scene, world } from '../support/scenes';
 import { SPAWNING } from '../support/spawning';
 import { assertNear, play, scripted } from './playing';
 import { assertExit, folderWith, linesOf } from './shell';
-
-/** It says which frame it finds by name, how heavy its leaf is, and how far that has fallen from the frame. */
-const REPORTER = python`
-  from threepp import editor
-
-  class Door:
-      def start(self, obj):
-          self.leaf = obj
-
-      def stop(self):
-          frame = editor.scene().get_object_by_name("Frame")
-          mass = editor.rigid_body_from_object(self.leaf).mass
-          gap = frame.get_world_position().distance_to(self.leaf.get_world_position())
-          print("door", frame.parent.parent.name, frame.parent.name, round(mass), round(gap, 1))
-`;
 
 const door = scene([
   mesh('Frame', [0, 4, 0], { userData: { physics: 'body=static' } }),
@@ -47,7 +32,7 @@ suite('prefabs from a shell', () => {
     git.start({
       'parts/door.scene.json': door,
       'parts/house.scene.json': house,
-      'scripts/door.py': REPORTER,
+      'scripts/door.py': leafReporter('"door", frame.parent.parent.name'),
       [town]: scene([instance('West', '../parts/house.scene.json', [-9, 0, 0])]),
     });
     assert.equal(await ok('import', 'parts/house.scene.json', '-o', town, '--link', '--at', '9,0,0'), 'house\n');

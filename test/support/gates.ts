@@ -3,7 +3,9 @@ import { entity, python, world } from './scenes';
 
 export const [LEVEL, GATE] = ['assets/worlds/yard.world.json', 'assets/prefabs/gate.prefab.json'];
 
-const REPORTER = python`
+/** It says which frame it finds by name, how heavy its leaf is, and how far that has fallen from the frame. */
+export const leafReporter = (heading) =>
+  python`
   from threepp import editor
 
   class Gate:
@@ -14,8 +16,8 @@ const REPORTER = python`
           frame = editor.scene().get_object_by_name("Frame")
           mass = editor.rigid_body_from_object(self.leaf).mass
           gap = frame.get_world_position().distance_to(self.leaf.get_world_position())
-          print("gate", frame.parent.name, round(mass), round(gap, 1))
-`;
+          print(HEADING, frame.parent.name, round(mass), round(gap, 1))
+`.replace('HEADING', heading);
 
 export const gateAt = (name, position, userData = {}) =>
   entity(name, position, { modelRef: null, prefabRef: 'gate', userData });
@@ -40,7 +42,7 @@ export const gate = () => ({
 
 export const GATES = {
   'editor.project.json': {},
-  'assets/scripts/gate.py': REPORTER,
+  'assets/scripts/gate.py': leafReporter('"gate"'),
   [GATE]: gate(),
   [LEVEL]: world([gateAt('West', [-9, 0, 0]), gateAt('East', [9, 0, 0])]),
 };

@@ -1,62 +1,21 @@
 import assert from 'node:assert/strict';
 import { Box3, ObjectLoader } from 'three';
-import { diff } from '../../core/compare/diff/diff';
-import { revert } from '../../core/compare/diff/revert';
-import { lineOf } from '../../core/compare/records/change';
 import { invert } from '../../core/document/edit';
 import { modelToDocument } from '../../core/io/import/import-model';
 import { JOINT_FIELDS } from '../../core/model/components/joint';
 import { NodeNames } from '../../core/model/components/node-names';
 import { findNode, pathLabelOf } from '../../core/model/nodes/find-node';
 import { nodesUnder } from '../../core/model/nodes/format';
-import { worldMatrixOf } from '../../core/model/nodes/placement';
 import { entryFor } from '../../core/model/properties/entries';
-import { readSchemas } from '../../core/node/schemas';
-import { checkExpanded } from '../../core/prefabs/check';
 import { expandFile } from '../../core/prefabs/expand';
-import { ExpandedFile } from '../../core/prefabs/expanded-file';
 import { requireInstantiable } from '../../core/prefabs/new-instance';
 import { overridesToApply, prefabOf } from '../../core/prefabs/prefab-intents';
 import { cell, instance } from '../support/instances';
-import { fromRoot } from '../support/places';
 import { ARM } from '../support/robots';
 import { group, matrix, mesh, pretty, scene } from '../support/scenes';
-import { linesBetween, merged, mergedCleanly, nodeIn, rewritten } from './comparing';
+import { nodeIn, rewritten } from './comparing';
 import { add, assertNear, assetsOf, change, open, savedText, savedValue } from './documents';
-
-const CELL = 'cell.scene.json';
-const twoCells = (overrides) =>
-  scene([instance('West', CELL, [-4, 0, 0], overrides), instance('East', CELL, [4, 0, 0])]);
-
-/** An open level. `files` may be changed, and `reload` then reads them again. */
-async function level(content = twoCells(), files = { [CELL]: cell() }) {
-  const assets = assetsOf(files);
-  const file = await ExpandedFile.open(open(content), assets);
-  const at = (path) => findNode(file.format, path);
-  return {
-    file,
-    files,
-    assets,
-    at,
-    edit: (path, intent) => file.edit([{ node: at(path).handle, nodes: [at(path).handle], ...intent }]),
-    stored: (name) => nodeIn(savedValue(file.stored), name),
-    overrides: (name) => nodeIn(savedValue(file.stored), name).threeppAsset.overrides,
-    physics: (path) => at(path).value.userData?.physics,
-    material: (path) => entryFor(file.format, 'materials', at(path).value.material).value,
-    placeOf: (path) => worldMatrixOf(file.format, at(path)).elements.slice(12, 15),
-    outline: () =>
-      nodesUnder(file.format)
-        .slice(1)
-        .map((node) => pathLabelOf(file.format, node)),
-    reload: async () => file.useSources(await file.sources.refreshed(file.links, assets)),
-    problems: async () =>
-      (await checkExpanded(file, await readSchemas(fromRoot('schemas')), assets)).map(({ message }) => message),
-  };
-}
-
-const mass = (value) => ({ kind: 'field', component: 'physics', field: 'mass', value });
-const color = (value) => ({ kind: 'property', propertyGroup: 'material', property: 'color', value });
-const massOf = (value) => ({ 'id-Crate': { name: 'Rig/Crate', '/userData/physics/mass': String(value) } });
+import { CELL, twoCells, level, mass, color, massOf } from './instance-levels';
 
 suite('prefab instances', () => {
   test('an edit is one field, and the rest follows a source that is renamed, reordered and added to', async () => {
@@ -471,59 +430,5 @@ suite('prefab instances', () => {
     assert.equal(new Set(nodesUnder(file.format).flatMap(({ value }) => value.geometry ?? [])).size, 1);
     files[CELL] = source(7);
     assert.equal((await reload()).length, 1000);
-  });
-});
-
-suite('prefab instances in source control', () => {
-  const expanded = async (content, source = cell()) => (await level(content, { [CELL]: source })).file;
-  const linesOf = (before, after) => diff(before.format, after.format).changes.map(lineOf);
-  const withCrate = (fields) => twoCells({ 'id-Crate': { name: 'Rig/Crate', ...fields } });
-
-  test("a diff gives an override against the source's value, and a change to the source in each instance", async () => {
-    const plain = await expanded(twoCells());
-    assert.deepEqual(
-      linesOf(plain, await expanded(withCrate({ '/userData/physics/mass': '9', '/material/color': 255 }))),
-      ['West › Crate › Material: color #d08b52 → #0000ff', 'West › Crate › Physics: mass 5 → 9 kg'],
-    );
-    assert.deepEqual(linesOf(plain, await expanded(twoCells(massOf(9)), cell(6))), [
-      'West › Crate › Physics: mass 5 → 9 kg',
-      'East › Crate › Physics: mass 5 → 6 kg',
-    ]);
-    assert.deepEqual(linesBetween(twoCells(), twoCells(massOf(9))), ["West › Crate › Physics: mass the prefab's → 9"]);
-  });
-
-  test('a review reverts an override, a removed part and a deleted instance', async () => {
-    const removed = twoCells({ 'id-Rig': { name: 'Rig', removed: true } });
-    const alone = rewritten(twoCells(), ({ object }) => object.children.pop());
-    for (const content of [twoCells(massOf(9)), withCrate({ '/material/color': 255 }), removed, alone]) {
-      const [before, after] = [await expanded(twoCells()), await expanded(content)];
-      const { changes, matching } = diff(before.format, after.format);
-      assert.equal(changes.length, 1);
-      after.write(
-        'Revert',
-        (draft) => revert(draft, matching, changes[0]),
-        changes[0].after ? changes[0].nodes.map(({ handle }) => handle) : [],
-      );
-      assert.deepEqual(savedValue(after.stored), twoCells());
-    }
-  });
-
-  test('two branches merge their overrides by field, and conflict only over the same one', () => {
-    const [heavy, rough] = [{ '/userData/physics/mass': '9' }, { '/userData/physics/friction': '1' }];
-    const overridesOf = (...versions) => nodeIn(mergedCleanly(...versions).value, 'West').threeppAsset.overrides;
-    assert.deepEqual(overridesOf(twoCells(), withCrate(heavy), withCrate(rough)), {
-      'id-Crate': { name: 'Rig/Crate', ...heavy, ...rough },
-    });
-    assert.deepEqual(overridesOf(withCrate(heavy), twoCells(), withCrate({ ...heavy, ...rough })), {
-      'id-Crate': { name: 'Rig/Crate', ...rough },
-    });
-    for (const theirs of [{ '/userData/physics/mass': '7' }, { removed: true }, { '/userData/physics': null }]) {
-      const { lines } = merged(twoCells(), withCrate(heavy), withCrate(theirs));
-      assert.equal(lines.length, 1);
-      assert.match(lines[0], /^West › Crate.* (mass|overrides) changed two ways$/);
-    }
-    assert.deepEqual(merged(twoCells(), twoCells(massOf(9)), twoCells(massOf(7))).lines, [
-      'West › Crate › Physics: mass changed two ways',
-    ]);
   });
 });
