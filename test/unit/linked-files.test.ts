@@ -23,8 +23,8 @@ suite('a review of linked files', () => {
     const files = {
       'parts/crate.scene.json': crate,
       'parts/old wood.png': 'a',
-      'art/car.obj': 'mtllib car.mtl\n',
-      'art/car.mtl': 'newmtl paint\nmap_Kd ../maps/paint.png\n',
+      'art/car.obj': 'mtllib my car.mtl\n',
+      'art/my car.mtl': 'newmtl paint\nmap_Kd ../maps/paint.png\n',
       'maps/paint.png': 'a',
     };
     const level = scene([instance('West', 'parts/crate.scene.json'), instance('Car', 'art/car.obj')]);

@@ -4,15 +4,8 @@ import { fromUtf8, sameBytes } from '../../document/bytes';
 import { asString } from '../../document/json';
 import type { Handle, JsonRecord } from '../../document/record-tree';
 import { UserError } from '../../errors';
-import {
-  folderOf,
-  isRemotePath,
-  joinPath,
-  locateUrl,
-  normalPath,
-  percentDecoded,
-  type AssetSource,
-} from '../../model/files/assets';
+import { folderOf, isRemotePath, joinPath, locateUrl, normalPath, type AssetSource } from '../../model/files/assets';
+import { filesNamedIn } from '../../model/files/named-files';
 import { componentLinks } from '../../model/links';
 import { pathLabelOf } from '../../model/nodes/find-node';
 import { nodesUnder, type Format } from '../../model/nodes/format';
@@ -32,7 +25,6 @@ export interface ChangedFile {
 
 /** A model of these kinds is text that may name other files. */
 const NAMES_FILES = /\.(gltf|obj|mtl|dae)$/i;
-const FILE_NAME = /[^\s"'<>]{1,300}\.(bin|mtl|png|jpe?g|webp|ktx2)(?![^\s"'<])/gi;
 
 /** By the path of each file. An instance that is expanded has its source's changes as those of its own nodes. */
 async function usersIn(format: Format, assets: AssetSource): Promise<Map<string, JsonRecord[]>> {
@@ -95,10 +87,9 @@ export class LinkedFiles {
     if (seen.size === seen.add(link).size) return [];
     const [old, bytes] = [await bytesAt(this.old, link), await bytesAt(this.current, link)];
     const changed = (old && bytes ? sameBytes(old, bytes) : old === bytes) ? [] : [link];
-    // Embedded data is long, and names nothing.
-    const text = bytes && NAMES_FILES.test(link) ? fromUtf8(bytes).replace(/"data:[^"]*"/g, '') : '';
-    for (const [name] of text.matchAll(FILE_NAME))
-      changed.push(...(await this.changedWith(normalPath(joinPath(folderOf(link), percentDecoded(name))), seen)));
+    const names = bytes && NAMES_FILES.test(link) ? filesNamedIn(link, fromUtf8(bytes))! : [];
+    for (const name of names.filter((each) => !isRemotePath(each)))
+      changed.push(...(await this.changedWith(normalPath(joinPath(folderOf(link), name)), seen)));
     return changed;
   }
 }

@@ -2,6 +2,7 @@
 import { exactMember, withExactNumbers } from '../../document/exact-numbers';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import { folderOf } from '../files/assets';
 
 /** On an expanded instance, in place of its `threeppAsset`. */
 export const INSTANCE = 'prefabInstance';
@@ -112,4 +113,4 @@ export const sourceFileOf = ({ value, parent }: JsonRecord): string => originOf(
 
 /** Where the paths of a node's script start. */
 export const scriptFolderOf = (node: JsonRecord): string =>
-  asString(node.value[SCRIPT_FOLDER] ?? sourceFileOf(node).replace(/[^\\/]*$/, ''));
+  asString(node.value[SCRIPT_FOLDER] ?? folderOf(sourceFileOf(node)));

@@ -3,7 +3,8 @@ import { fromUtf8 } from '../../../core/document/bytes';
 import { asObject, asString } from '../../../core/document/json';
 import { SOURCE_KEYS } from '../../../core/model/components/script';
 import { extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
-import { isRemotePath, percentDecoded, type FileAccess } from '../../../core/model/files/assets';
+import { isRemotePath, type FileAccess } from '../../../core/model/files/assets';
+import { filesNamedIn, NAMING_EXTENSIONS } from '../../../core/model/files/named-files';
 import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { fieldsIn, overridesIn, stepsOf } from '../../../core/model/nodes/instances';
 import { overridesOf } from '../../../core/model/world-format/overrides';
@@ -11,25 +12,9 @@ import { importsIn, stringsIn } from '../../../core/runtime/python/imports';
 import { textOf } from '../../../core/runtime/python/script-files';
 import type { Workspace } from './files';
 
-const XML_NAMES = /filename\s*=\s*["']([^"']+)["']|<(?:init_from|ref)>([^<]+)</g;
-
-/** By extension. Each match has a name in one of its groups. */
-const NAMES: Record<string, RegExp> = {
-  gltf: /"uri"\s*:\s*"(?!data:)([^"]+)"/g,
-  obj: /^mtllib[ \t]+(.+?)\s*$/gm,
-  // The name follows any options, whose values are numbers or single words.
-  mtl: /^[ \t]*(?:map_\w+|bump|norm|disp)(?:[ \t]+-\w+(?:[ \t]+(?:[-\d.]+|on|off|\w)(?=\s))+)*[ \t]+(.+?)\s*$/gim,
-  dae: XML_NAMES,
-  urdf: XML_NAMES,
-  xacro: XML_NAMES,
-  json: /"(?:file|cover|thumbnail)"\s*:\s*"([^"]+)"/g,
-};
-
-const ENTITIES: Record<string, string> = { amp: '&', apos: "'", quot: '"', lt: '<', gt: '>' };
-
 /** The models, scripts and packs' manifests. */
 export async function findMentioning(workspace: Workspace): Promise<string[]> {
-  const files = await workspace.find([...Object.keys(NAMES), 'py']);
+  const files = await workspace.find([...NAMING_EXTENSIONS, 'py']);
   return files.filter((file) => extensionOf(file) !== 'json' || /^manifest\.json$/i.test(fileNameOf(file)));
 }
 
@@ -38,21 +23,9 @@ export const textIn = (bytes: Uint8Array): string =>
   ((bytes[0]! >= 0xfe || bytes[1] === 0) && textOf(bytes)) || fromUtf8(bytes);
 export const readText = async (files: FileAccess, file: string): Promise<string> => textIn(await files.read(file));
 
-/** Undoes the escapes of JSON, source code, XML and URLs. */
-export const unescapedName = (name: string): string =>
-  percentDecoded(
-    name
-      .replace(/\\u([\da-f]{4})/gi, (_, digits: string) => String.fromCharCode(parseInt(digits, 16)))
-      .replace(/\\(['/])/g, '$1')
-      .replace(/&(\w+);/g, (entity, word: string) => (Object.hasOwn(ENTITIES, word) ? ENTITIES[word]! : entity)),
-  );
-
 /** Paths that may lead to files. @param file Its extension says what the text is. */
 export function mentionsIn(file: string, text: string): string[] {
-  const pattern = NAMES[extensionOf(file)];
-  const names = pattern
-    ? [...text.matchAll(pattern)].map((match) => unescapedName(match.slice(1).join('').trim()))
-    : [...stringsIn(text), ...modulesIn(text)];
+  const names = filesNamedIn(file, text) ?? [...stringsIn(text), ...modulesIn(text)];
   return [...new Set(names)].filter((name) => !isRemotePath(name));
 }
 

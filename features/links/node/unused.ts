@@ -9,7 +9,8 @@ import { storedPaths } from '../../../core/model/links';
 import type { Format } from '../../../core/model/nodes/format';
 import { DOCUMENT_EXTENSIONS, hasDocumentName, openDocument } from './documents';
 import { cachedRealPaths, isFileIn, type Workspace } from './files';
-import { inlineMentionsIn, mentionsIn, textIn, unescapedName } from './mentions';
+import { unescapedName } from '../../../core/model/files/named-files';
+import { inlineMentionsIn, mentionsIn, textIn } from './mentions';
 import { filesNamedBy } from './usages';
 
 const ASSETS = Object.values(ASSET_EXTENSIONS).flat();
